@@ -1,0 +1,3 @@
+//! Console games, and a grader for students' versions of them.
+
+pub mod games;
