@@ -2,7 +2,9 @@
 
 mod board;
 mod cell;
+pub mod engine;
 mod game;
+pub mod htp;
 mod player;
 
 pub use board::Board;
