@@ -1,0 +1,7 @@
+//! Judges turn dialogues or source into findings. They know nothing of points.
+
+mod finding;
+mod judgement;
+
+pub use finding::{Difference, Excerpt, Exchange, Finding, HexDiagram, Location, shortened};
+pub use judgement::{Fact, Judgement, Outcome, Ruling};
