@@ -2,6 +2,7 @@
 
 mod finding;
 mod judgement;
+pub mod referee;
 
 pub use finding::{Difference, Excerpt, Exchange, Finding, HexDiagram, Location, shortened};
 pub use judgement::{Fact, Judgement, Outcome, Ruling};
