@@ -2,6 +2,7 @@
 
 mod board;
 mod cell;
+pub mod console;
 pub mod engine;
 mod game;
 pub mod htp;

@@ -1,0 +1,5 @@
+//! The `playgame` command.
+
+fn main() -> std::process::ExitCode {
+    playgrade::games::cli::main()
+}
