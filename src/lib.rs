@@ -2,13 +2,15 @@
 
 pub mod games;
 
-#[cfg(target_os = "linux")]
+#[cfg(grader)]
 pub mod dialogue;
-#[cfg(target_os = "linux")]
+#[cfg(grader)]
 pub mod intake;
-#[cfg(target_os = "linux")]
+#[cfg(grader)]
 pub mod judge;
-#[cfg(target_os = "linux")]
+#[cfg(grader)]
+pub mod sandbox;
+#[cfg(grader)]
 pub mod score;
-#[cfg(target_os = "linux")]
+#[cfg(grader)]
 pub mod transcript;

@@ -1,0 +1,282 @@
+//! Watches one run until it next waits for input, ends or passes a limit.
+
+use std::os::fd::AsFd;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::io::Errno;
+
+use super::interest::{Interest, blocked_call, interest};
+use super::meter::{self, Meter};
+use super::paused::{PausedCalls, Rest};
+use super::terminal::Terminal;
+use super::{Limit, Stop};
+use crate::sandbox::census::{Census, Thread, ThreadState};
+use crate::sandbox::policy::{self, Decision};
+use crate::sandbox::{Call, Confinement, Limits, Process, Reply, RunError};
+
+/// Most turns are over within this. Until then output is left in the terminal, to save wake-ups.
+const QUICK_TURN: Duration = Duration::from_millis(1);
+/// How soon to look again when one thread is paused and others are still busy.
+const RECHECK: Duration = Duration::from_micros(200);
+/// A whole run may print this many times what one turn may.
+const TURNS_OF_OUTPUT: usize = 16;
+
+pub struct Supervisor {
+    // First, so that the processes are gone before their terminal is.
+    process: Process,
+    terminal: Terminal,
+    folder: PathBuf,
+    confinement: Confinement,
+    limits: Limits,
+    pub calls: PausedCalls,
+    pub meter: Meter,
+    /// At least as many as the run has now.
+    threads: usize,
+    signalled_itself: bool,
+    output: Vec<u8>,
+    output_left: usize,
+}
+
+struct Ready {
+    call: bool,
+    exit: bool,
+    screen: bool,
+}
+
+impl Supervisor {
+    pub fn new(
+        process: Process,
+        terminal: Terminal,
+        folder: PathBuf,
+        confinement: Confinement,
+        limits: Limits,
+    ) -> Self {
+        Self {
+            process,
+            terminal,
+            folder,
+            confinement,
+            limits,
+            calls: PausedCalls::new(),
+            meter: Meter::new(limits),
+            threads: 1,
+            signalled_itself: false,
+            output: Vec::new(),
+            output_left: limits.output_kb.kilobytes() * TURNS_OF_OUTPUT,
+        }
+    }
+
+    /// Types `keys`, and returns what the program printed and why it stopped.
+    pub fn turn(&mut self, keys: Vec<u8>) -> Result<(Vec<u8>, Stop), RunError> {
+        let began = Instant::now();
+        for reader in self.calls.begin_turn(keys) {
+            self.answer(reader)?;
+        }
+        let mut stop = self.watch(began)?;
+        self.collect_output()?;
+        if self.output.len() > self.output_room() {
+            self.output.truncate(self.output_room());
+            stop = Stop::Exceeded(Limit::Output);
+        }
+        // A limit passed since the last reading counts too. In a quick turn none can have been.
+        if !stop.is_abnormal() && began.elapsed() > 2 * QUICK_TURN {
+            stop = self.measure()?.map_or(stop, Stop::Exceeded);
+        }
+        if stop != Stop::Waiting {
+            self.process.kill();
+        }
+        self.output_left -= self.output.len();
+        Ok((std::mem::take(&mut self.output), stop))
+    }
+
+    pub fn census(&self) -> Census {
+        match self.is_alone() {
+            true => Census::of_one(self.process.id()),
+            false => Census::of_group(self.process.id()),
+        }
+    }
+
+    fn watch(&mut self, began: Instant) -> Result<Stop, RunError> {
+        loop {
+            let may_be_resting = self.calls.holds_any() || self.process.listener.is_none();
+            let quick = began.elapsed() < QUICK_TURN;
+            let patience = match (may_be_resting, quick) {
+                (true, _) => RECHECK,
+                (false, true) => QUICK_TURN,
+                (false, false) => meter::PERIOD,
+            };
+            let ready = self.poll(patience, !quick)?;
+            if ready.exit {
+                return self.ending();
+            }
+            if ready.screen {
+                self.collect_output()?;
+            }
+            if self.output.len() > self.output_room() {
+                return Ok(Stop::Exceeded(Limit::Output));
+            }
+            if ready.call
+                && let Some(listener) = &self.process.listener
+                && let Some(call) = listener.receive()?
+                && let Some(limit) = self.answer(call)?
+            {
+                return Ok(Stop::Exceeded(limit));
+            }
+            if self.meter.since_last_reading() >= meter::PERIOD
+                && let Some(limit) = self.measure()?
+            {
+                return Ok(Stop::Exceeded(limit));
+            }
+            match self.rest()? {
+                Rest::AwaitingInput => return Ok(Stop::Waiting),
+                Rest::Oversleeping => return Ok(Stop::Exceeded(Limit::Wall)),
+                Rest::Resumed | Rest::Blocked => {}
+            }
+        }
+    }
+
+    fn poll(&self, patience: Duration, with_screen: bool) -> Result<Ready, RunError> {
+        let exit = self.process.exit_signal();
+        let calls = self.process.listener.as_ref().map_or(exit, AsFd::as_fd);
+        let mut watched = [calls, exit, self.terminal.screen()]
+            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        let patience = Timespec::try_from(patience).expect("a few milliseconds fit");
+        match rustix::event::poll(
+            &mut watched[..2 + usize::from(with_screen)],
+            Some(&patience),
+        ) {
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+        let [call, exit, screen] = watched.map(|fd| fd.revents().contains(PollFlags::IN));
+        Ok(Ready { call, exit, screen })
+    }
+
+    fn answer(&mut self, call: Call) -> Result<Option<Limit>, RunError> {
+        let listener = self
+            .process
+            .listener
+            .as_ref()
+            .expect("calls come from the listener");
+        if self.calls.take(call, listener, &self.terminal)? {
+            return Ok(None);
+        }
+        let reply = match policy::decide(&call, self.process.id(), self.confinement) {
+            Decision::Reply(reply) => reply,
+            Decision::Refuse(trespass) => {
+                self.calls.trespasses.insert(trespass);
+                Reply::Fail(libc::EPERM)
+            }
+            Decision::OwnSignal => {
+                self.signalled_itself = true;
+                Reply::Proceed
+            }
+            Decision::NewTask => {
+                if self.threads >= self.limits.processes.count() {
+                    self.threads = self.census().threads().len();
+                }
+                if self.threads >= self.limits.processes.count() {
+                    return Ok(Some(Limit::Processes));
+                }
+                self.threads += 1;
+                Reply::Proceed
+            }
+        };
+        listener.reply(&call, reply)?;
+        Ok(None)
+    }
+
+    /// Moves the run on if none of its threads can move by itself.
+    fn rest(&mut self) -> Result<Rest, RunError> {
+        if self.process.listener.is_none() {
+            return self.rest_without_listener();
+        }
+        if !self.calls.holds_any() || !self.is_alone() && self.blocked_threads()?.is_none() {
+            return Ok(Rest::Blocked);
+        }
+        self.calls
+            .at_rest(self.process.listener.as_ref().expect("checked above"))
+    }
+
+    /// Asks `/proc` what each blocked thread is waiting for.
+    fn rest_without_listener(&mut self) -> Result<Rest, RunError> {
+        let Some(threads) = self.blocked_threads()? else {
+            return Ok(Rest::Blocked);
+        };
+        let mut calls = threads.iter().filter_map(|thread| blocked_call(thread.id));
+        let awaited =
+            calls.any(|call| interest(&call, &self.terminal).ok() == Some(Interest::AwaitsInput));
+        Ok(
+            if !awaited || self.terminal.has_input()? || self.census().threads() != threads {
+                Rest::Blocked
+            } else if self.calls.type_unasked(&self.terminal)? {
+                Rest::Resumed
+            } else {
+                Rest::AwaitingInput
+            },
+        )
+    }
+
+    /// The run's threads, if every one is blocked on something that the grader has seen to.
+    fn blocked_threads(&mut self) -> Result<Option<Vec<Thread>>, RunError> {
+        let threads = self.census().threads();
+        if threads
+            .iter()
+            .any(|thread| thread.state == ThreadState::Busy)
+        {
+            return Ok(None);
+        }
+        // A thread may be blocked on a full screen or on a call that we have not heard, or may
+        // have been woken by another while the first count was going round.
+        let printed = self.output.len();
+        self.collect_output()?;
+        let ready = self.poll(Duration::ZERO, false)?;
+        if self.output.len() > printed
+            || ready.call
+            || ready.exit
+            || self.census().threads() != threads
+        {
+            return Ok(None);
+        }
+        self.threads = threads.len();
+        Ok(Some(threads))
+    }
+
+    fn is_alone(&self) -> bool {
+        self.threads == 1 && self.process.listener.is_some()
+    }
+
+    fn measure(&mut self) -> Result<Option<Limit>, RunError> {
+        self.meter.read(&self.census(), &self.folder)
+    }
+
+    fn ending(&mut self) -> Result<Stop, RunError> {
+        self.process.kill();
+        self.collect_output()?;
+        let status = self.process.exit_status()?;
+        let last_words =
+            String::from_utf8_lossy(&self.output[self.output.len().saturating_sub(100)..]);
+        Ok(match status.terminating_signal() {
+            None => Stop::Exited(status.exit_status().unwrap_or_default() as u8),
+            Some(libc::SIGKILL | libc::SIGTERM) if !self.signalled_itself => {
+                return Err(RunError::KilledFromOutside);
+            }
+            Some(libc::SIGXFSZ) => Stop::Exceeded(Limit::FileSize),
+            Some(libc::SIGABRT) if last_words.contains("std::bad_alloc") => {
+                Stop::Exceeded(Limit::Memory)
+            }
+            Some(signal) => Stop::Crashed(signal),
+        })
+    }
+
+    fn output_room(&self) -> usize {
+        self.limits.output_kb.kilobytes().min(self.output_left)
+    }
+
+    fn collect_output(&mut self) -> Result<(), RunError> {
+        let room = self.output_room();
+        Ok(self.terminal.collect(&mut self.output, room)?)
+    }
+}

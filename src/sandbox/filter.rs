@@ -1,0 +1,106 @@
+//! The seccomp filter: the harmless system calls that run freely. Every other call goes to the
+//! supervisor, which answers it or leaves it to `policy`.
+
+use std::collections::BTreeMap;
+
+use libc::*;
+use seccompiler::SeccompCmpOp::{self, Eq, Le, MaskedEq, Ne};
+use seccompiler::{
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter,
+    SeccompRule,
+};
+
+/// The common calls. Each one listed slows every start, so rare ones are in `policy` instead.
+#[rustfmt::skip]
+const FREE: &[c_long] = &[
+    SYS_write, SYS_writev, SYS_pread64, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3,
+    SYS_pipe2, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_faccessat2,
+    SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_mprotect, SYS_munmap, SYS_mremap, SYS_madvise,
+    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_sigaltstack,
+    SYS_execve, SYS_wait4, SYS_exit, SYS_exit_group, SYS_set_tid_address, SYS_set_robust_list,
+    SYS_rseq, SYS_sched_yield, SYS_getpid, SYS_gettid, SYS_getppid, SYS_getsid, SYS_getuid,
+    SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getrusage, SYS_times,
+];
+
+#[cfg(target_arch = "x86_64")]
+const FREE_HERE: &[c_long] = &[
+    SYS_arch_prctl,
+    SYS_access,
+    SYS_readlink,
+    SYS_dup2,
+    SYS_stat,
+    SYS_lstat,
+];
+#[cfg(target_arch = "aarch64")]
+const FREE_HERE: &[c_long] = &[];
+
+/// Shared anonymous memory escapes `RLIMIT_DATA`, so only small amounts are free.
+const FREE_SHARED_BYTES: u64 = 1 << 16;
+
+pub fn compile() -> BpfProgram {
+    // seccompiler has no action for notifications, so a stand-in is compiled and then replaced.
+    let stand_in = SeccompAction::Trace(0);
+    let architecture = std::env::consts::ARCH.try_into();
+    let mut program = architecture
+        .and_then(|architecture| {
+            SeccompFilter::new(
+                rules()?,
+                stand_in.clone(),
+                SeccompAction::Allow,
+                architecture,
+            )
+        })
+        .and_then(BpfProgram::try_from)
+        .expect("the fixed rules are valid");
+    for instruction in &mut program {
+        if u32::from(instruction.code) == BPF_RET | BPF_K
+            && instruction.k == u32::from(stand_in.clone())
+        {
+            instruction.k = SECCOMP_RET_USER_NOTIF;
+        }
+    }
+    program
+}
+
+/// A call is free if any of its conditions holds, or if it has none.
+fn rules() -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError> {
+    let rule = |argument, width, test, value| {
+        SeccompRule::new(vec![SeccompCondition::new(argument, width, test, value)?])
+    };
+    let int = |argument, test: SeccompCmpOp, value: c_int| {
+        rule(argument, SeccompCmpArgLen::Dword, test, value as u64)
+    };
+    let word = |argument, test, value| rule(argument, SeccompCmpArgLen::Qword, test, value);
+    let bits = |argument, mask: c_int, value| int(argument, MaskedEq(mask as u64), value);
+    // Before Linux 6.2, Landlock lets `O_TRUNC` empty a file that is not opened for writing.
+    let safe_open = |flags| -> Result<_, BackendError> {
+        Ok(vec![
+            bits(flags, O_TRUNC, 0)?,
+            bits(flags, O_ACCMODE, O_WRONLY)?,
+            bits(flags, O_ACCMODE, O_RDWR)?,
+        ])
+    };
+
+    let mut rules: BTreeMap<_, _> = FREE
+        .iter()
+        .chain(FREE_HERE)
+        .map(|&call| (call, Vec::new()))
+        .collect();
+    rules.extend([
+        (SYS_openat, safe_open(2)?),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_open, safe_open(1)?),
+        // `brk(0)` is how the supervisor hears that a program is starting.
+        (SYS_brk, vec![word(0, Ne, 0)?]),
+        (
+            SYS_mmap,
+            vec![bits(3, MAP_SHARED, 0)?, word(1, Le, FREE_SHARED_BYTES)?],
+        ),
+        (SYS_prlimit64, vec![int(0, Eq, 0)?]),
+        (SYS_fcntl, vec![int(1, Le, F_SETFL)?]),
+        (SYS_ioctl, vec![int(1, Eq, TCGETS as c_int)?]),
+        // Only `FUTEX_WAIT_BITSET` (9) takes a deadline on the pinned clock.
+        (SYS_futex, vec![bits(1, 8, 0)?, word(3, Eq, 0)?]),
+    ]);
+    Ok(rules)
+}
