@@ -1,5 +1,14 @@
 //! Reads what students handed in. Nothing here builds or runs it.
 
+mod archive;
+mod clutter;
+mod collector;
+mod error;
+mod folder;
+mod limits;
+mod read;
 mod submission;
 
+pub use error::{IntakeError, Unusable};
+pub use read::{read_submission, submission_id};
 pub use submission::{Content, Submission, SubmittedFile};
