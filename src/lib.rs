@@ -9,8 +9,10 @@ pub mod intake;
 #[cfg(grader)]
 pub mod judge;
 #[cfg(grader)]
-pub mod sandbox;
+pub mod report;
 #[cfg(grader)]
+pub mod sandbox;
+#[cfg(target_os = "linux")]
 pub mod score;
 #[cfg(grader)]
 pub mod transcript;
