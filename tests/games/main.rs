@@ -7,3 +7,5 @@ mod command_line;
 mod hex_console;
 mod hex_rules;
 mod support;
+#[cfg(grader)]
+mod transcripts;

@@ -88,7 +88,9 @@ impl<'a, 'io> Console<'a, 'io> {
         let size = ask(
             terminal,
             &format!("Board size ({sizes}): "),
-            &format!("Invalid size: the board is square, from {sizes}. Type 8 or 8x8, say."),
+            &format!(
+                "Invalid size: the board is square, from {sizes}. Type a size such as 8 or 8x8."
+            ),
             |answer| answer.parse().ok(),
         )?;
         let mode = ask(
