@@ -3,6 +3,7 @@
 mod finding;
 mod judgement;
 pub mod referee;
+pub mod source;
 
 pub use finding::{Difference, Excerpt, Exchange, Finding, HexDiagram, Location, shortened};
 pub use judgement::{Fact, Judgement, Outcome, Ruling};
