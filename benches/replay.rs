@@ -11,7 +11,7 @@ fn main() -> anyhow::Result<()> {
     use std::time::Instant;
 
     use playgrade::dialogue::Program;
-    use playgrade::sandbox::{Command, Confinement, Limits, Sandbox};
+    use playgrade::sandbox::{Confinement, Sandbox};
 
     const REPLAYS: usize = 1000;
     let folder = tempfile::tempdir()?;
@@ -30,15 +30,11 @@ fn main() -> anyhow::Result<()> {
     .map(String::from);
 
     let program = |confinement| -> anyhow::Result<Program> {
-        let sandbox = Sandbox::new(confinement, &[])?;
-        let command = Command {
-            executable: executable.clone(),
-            arguments: vec!["coinswap".into()],
-            search_path: Vec::new(),
-            readable: sandbox.readable(std::slice::from_ref(&executable)),
-            limits: Limits::default(),
-        };
-        Ok(Program::new(sandbox, command, Vec::new()))
+        Ok(Program::installed(
+            &Sandbox::new(confinement, &[])?,
+            executable.clone(),
+            &[""; 0],
+        ))
     };
     let (confined, unconfined) = (program(Confinement::On)?, program(Confinement::Off)?);
     let expected = confined.replay(&lines)?;
@@ -83,7 +79,11 @@ fn main() -> anyhow::Result<()> {
     let spinners = 2 * std::thread::available_parallelism()?.get();
     let identical = std::thread::scope(|scope| {
         for _ in 0..spinners {
-            scope.spawn(|| while !done.load(Ordering::Relaxed) {});
+            scope.spawn(|| {
+                while !done.load(Ordering::Relaxed) {
+                    std::hint::spin_loop();
+                }
+            });
         }
         let same = |_: &usize| confined.replay(&lines).is_ok_and(|turns| turns == expected);
         let identical = (0..REPLAYS).filter(same).count();

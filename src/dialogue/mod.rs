@@ -24,7 +24,7 @@ use tempfile::TempDir;
 pub use crate::sandbox::RunError;
 use crate::sandbox::Sandbox;
 use crate::sandbox::policy::Trespass;
-pub use program::{Program, StartingFile, write_within};
+pub use program::{Program, StartingFile};
 use supervisor::Supervisor;
 use terminal::Terminal;
 pub use turn::{Limit, Stop, Turn};

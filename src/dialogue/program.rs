@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-use std::{fs, io};
 
 use super::{Dialogue, Turn};
+use crate::files::write_within;
 use crate::sandbox::policy::Trespass;
 use crate::sandbox::{Command, Confinement, Limits, RunError, Sandbox};
 
@@ -44,18 +45,35 @@ impl Program {
         arguments: &[impl AsRef<OsStr>],
     ) -> Result<Self, RunError> {
         let sandbox = Sandbox::new(Confinement::Off, &[])?;
-        let executable = std::path::absolute(executable)?;
+        Ok(Self::installed(
+            &sandbox,
+            std::path::absolute(executable)?,
+            arguments,
+        ))
+    }
+
+    /// A shell script, for trying the machine out.
+    pub fn shell(sandbox: &Arc<Sandbox>, script: &str) -> Self {
+        Self::installed(sandbox, "/bin/sh".into(), &["-c", script])
+    }
+
+    /// An executable that may read only itself and the system's files, with the default limits.
+    pub fn installed(
+        sandbox: &Arc<Sandbox>,
+        executable: PathBuf,
+        arguments: &[impl AsRef<OsStr>],
+    ) -> Self {
         let arguments = [executable.as_os_str()]
             .into_iter()
             .chain(arguments.iter().map(AsRef::as_ref));
         let command = Command {
             arguments: arguments.map(OsStr::to_owned).collect(),
+            readable: sandbox.readable(std::slice::from_ref(&executable)),
             executable,
             search_path: Vec::new(),
-            readable: sandbox.readable(&[]),
             limits: Limits::default(),
         };
-        Ok(Self::new(sandbox, command, Vec::new()))
+        Self::new(Arc::clone(sandbox), command, Vec::new())
     }
 
     pub fn limits(&self) -> &Limits {
@@ -118,11 +136,4 @@ impl StartingFile {
             ),
         }
     }
-}
-
-/// Writes a file at a relative path, and the folders on the way to it.
-pub fn write_within(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = folder.join(path);
-    fs::create_dir_all(path.parent().unwrap_or(folder))?;
-    fs::write(path, bytes)
 }

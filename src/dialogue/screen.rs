@@ -1,9 +1,26 @@
 //! Turns a program's bytes into text, either to read it or to show it.
 
-/// The text without colour and cursor codes, for a judge to read.
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+/// Colour, cursor and title codes, and the controls that leave no mark on a screen.
+static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(?-u)\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[ -/]*[0-~])|[\r\x00\x07]",
+    )
+    .expect("a valid pattern")
+});
+
+/// The output that a person would see. Bytes that are not UTF-8 stay as they are.
+pub fn visible(output: &[u8]) -> Cow<'_, [u8]> {
+    UNSEEN.replace_all(output, b"")
+}
+
+/// The visible output, for a judge to read.
 pub fn plain_text(output: &[u8]) -> String {
-    let kept = anstream::adapter::strip_bytes(output).into_vec();
-    String::from_utf8_lossy(&kept).into_owned()
+    String::from_utf8_lossy(&visible(output)).into_owned()
 }
 
 /// Text that is safe to show anywhere: controls other than newline and tab, and bytes that are

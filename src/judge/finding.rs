@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::dialogue::Turn;
-use crate::dialogue::screen::{plain_text, printable};
+use crate::dialogue::screen::{printable, visible};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -64,7 +64,7 @@ impl From<&Turn> for Exchange {
     fn from(turn: &Turn) -> Self {
         Self {
             typed: turn.typed.as_ref().map(|line| printable(line.as_bytes())),
-            output: shortened(&plain_text(&turn.output).replace('\r', "")),
+            output: shortened(&printable(&visible(&turn.output))),
         }
     }
 }

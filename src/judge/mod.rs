@@ -3,6 +3,7 @@
 mod finding;
 mod judgement;
 pub mod referee;
+pub mod snapshot;
 pub mod source;
 
 pub use finding::{Difference, Excerpt, Exchange, Finding, HexDiagram, Location, shortened};

@@ -40,7 +40,7 @@ impl Census {
     }
 
     pub fn of_group(group: Pid) -> Self {
-        let in_group = |&id: &u32| rustix::process::getpgid(Pid::from_raw(id as i32)) == Ok(group);
+        let in_group = |&id: &u32| super::sys::group_of(id as i32) == Some(group.as_raw_pid());
         Self {
             processes: numbered("/proc").filter(in_group).collect(),
         }

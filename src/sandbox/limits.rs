@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// The `limits` table of an assignment.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Limits {
     pub cpu_seconds: Amount,
     /// Counts only time in which nothing computes, so that a busy machine does not use it up.
@@ -44,6 +44,7 @@ impl Limits {
         Self {
             cpu_seconds: Amount(30.0),
             memory_mb: Amount(2048.0),
+            output_kb: Amount(8192.0),
             file_mb: Amount(256.0),
             disk_mb: Amount(512.0),
             ..Self::default()

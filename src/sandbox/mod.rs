@@ -5,11 +5,11 @@
 //! root or user namespaces.
 
 pub mod census;
-mod files;
 mod filter;
 mod limits;
 pub mod policy;
 mod process;
+mod readable;
 mod sys;
 mod watchdog;
 
@@ -26,9 +26,10 @@ use regex::bytes::Regex;
 use rustix::process::Resource;
 use tempfile::TempDir;
 
-pub use files::Readable;
+use crate::files::write_executable;
 pub use limits::{Amount, Limits};
 pub use process::Process;
+pub use readable::Readable;
 use sys::SpawnError;
 pub use sys::{Call, Listener, Reply, can_pin_addresses, landlock_version};
 use watchdog::Watchdog;
@@ -69,6 +70,14 @@ pub enum RunError {
     NoMemoryAccess(io::Error),
     #[error("cannot run a program in {} (TMPDIR chooses that folder): {}", std::env::temp_dir().display(), .0)]
     Io(#[from] io::Error),
+}
+
+impl RunError {
+    /// Whether the executable is for another system, or its interpreter is missing.
+    pub fn is_unrunnable_file(&self) -> bool {
+        matches!(self, Self::Spawn(error) if error.step == SpawnError::EXECUTE
+            && matches!(error.cause.raw_os_error(), Some(libc::ENOEXEC | libc::ENOENT | libc::ELIBBAD)))
+    }
 }
 
 impl From<rustix::io::Errno> for RunError {
@@ -254,11 +263,6 @@ impl Sandbox {
     fn support_folder(&self) -> PathBuf {
         self.work.path().join("support")
     }
-}
-
-pub fn write_executable(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::write(path, bytes)?;
-    fs::set_permissions(path, PermissionsExt::from_mode(0o755))
 }
 
 fn c_string(text: &OsStr) -> io::Result<CString> {

@@ -8,6 +8,7 @@
 use libc::*;
 use rustix::process::Pid;
 
+use super::sys::group_of;
 use super::{Call, Confinement, Reply};
 
 /// A refusal that a student or instructor would want to hear of.
@@ -147,10 +148,10 @@ fn is_within(target: c_int, group: Pid) -> bool {
     match target {
         0 => true,
         ..0 => target == -group.as_raw_pid(),
-        _ => rustix::process::getpgid(Pid::from_raw(target)) == Ok(group),
+        _ => group_of(target) == Some(group.as_raw_pid()),
     }
 }
 
 fn is_gone(target: c_int) -> bool {
-    target > 0 && rustix::process::getpgid(Pid::from_raw(target)).is_err()
+    target > 0 && group_of(target).is_none()
 }

@@ -3,8 +3,7 @@
 //! Typed lines stand in place as `«2 3»`, and the text ends with how the run did, as `⟦exit 0⟧`.
 //! A space that ends a line is `␣`. Whatever else insta or an editor might drop is escaped.
 
-use std::path::Path;
-
+use super::decode_text;
 use crate::dialogue::screen::{printable, push_escaped};
 use crate::dialogue::{Limit, Stop, Turn};
 
@@ -13,11 +12,9 @@ const MARKERS: [char; 5] = ['«', '»', '⟦', '⟧', '␣'];
 
 #[derive(Debug, thiserror::Error)]
 pub enum SnapshotError {
-    #[error("it cannot be read: {0}")]
-    Unreadable(String),
-    #[error(
-        "it is not a playgrade snapshot: a `---` header and then `⟦start⟧` must begin it, in UTF-8 with no byte order mark"
-    )]
+    #[error("it is not UTF-8 text")]
+    Encoding,
+    #[error("it is not a playgrade snapshot: a `---` header and then `⟦start⟧` must begin it")]
     NoStart,
     #[error("it does not close with how the run ended, such as `⟦exit 0⟧`")]
     NoEnding,
@@ -45,16 +42,16 @@ pub fn render_file(turns: &[Turn]) -> String {
     format!("---\nsource: playgrade record\n---\n{}\n", render(turns))
 }
 
-/// Reads a `.snap` file with insta's own loader.
-pub fn load(path: &Path) -> Result<Vec<Turn>, SnapshotError> {
-    let snapshot = insta::Snapshot::from_file(path)
-        .map_err(|error| SnapshotError::Unreadable(error.to_string()))?;
-    parse(
-        &snapshot
-            .as_text()
-            .ok_or(SnapshotError::NoStart)?
-            .to_string(),
-    )
+/// Reads a `.snap` file. insta's own loader reads only from disk, and takes a damaged file for an
+/// empty snapshot.
+pub fn parse_file(bytes: &[u8]) -> Result<Vec<Turn>, SnapshotError> {
+    let text = decode_text(bytes)
+        .ok_or(SnapshotError::Encoding)?
+        .replace("\r\n", "\n");
+    let after_header = text
+        .strip_prefix("---")
+        .and_then(|text| text.split_once("\n---\n"));
+    parse(after_header.ok_or(SnapshotError::NoStart)?.1.trim_end())
 }
 
 /// The inverse of [`render`].
@@ -171,7 +168,9 @@ mod tests {
             ];
             let file = tempfile::NamedTempFile::new().unwrap();
             std::fs::write(&file, render_file(&turns)).unwrap();
-            prop_assert_eq!(load(file.path()).unwrap(), turns);
+            let by_insta = insta::Snapshot::from_file(file.path()).unwrap();
+            prop_assert_eq!(by_insta.as_text().unwrap().to_string(), render(&turns));
+            prop_assert_eq!(parse_file(&std::fs::read(&file).unwrap()).unwrap(), turns);
         }
     }
 }

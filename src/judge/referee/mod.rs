@@ -17,3 +17,14 @@ pub struct Report {
     pub notes: Vec<String>,
     pub learned: Vec<Fact>,
 }
+
+pub fn judge(
+    _: &crate::dialogue::Program,
+    _: Option<&GivenDialect>,
+) -> Result<Report, crate::dialogue::RunError> {
+    Ok(Report {
+        rulings: BTreeMap::new(),
+        notes: Vec::new(),
+        learned: Vec::new(),
+    })
+}

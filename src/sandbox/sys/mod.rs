@@ -30,3 +30,10 @@ pub fn can_pin_addresses() -> bool {
     });
     probe.join().unwrap_or(false)
 }
+
+/// The process group of a process or thread, if it exists. It is 0 for the kernel's own threads,
+/// which rustix's wrapper cannot return.
+pub fn group_of(id: libc::pid_t) -> Option<libc::pid_t> {
+    // SAFETY: `getpgid` takes an integer.
+    Some(unsafe { libc::getpgid(id) }).filter(|&group| group >= 0)
+}

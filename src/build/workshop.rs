@@ -1,0 +1,225 @@
+//! The folder that one submission is built in, and the programs that come out of it.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use regex::bytes::Regex;
+use tempfile::TempDir;
+
+use super::sources::{file_name, in_utf8, looks_stale, pattern, sources};
+use super::{BuildError, BuildSettings, Builder, Candidate, Language};
+use crate::dialogue::screen::{printable, visible};
+use crate::dialogue::{Program, RunError, StartingFile, Stop};
+use crate::files::write_within;
+use crate::intake::SubmittedFile;
+use crate::judge::shortened;
+use crate::sandbox::{Command, Sandbox};
+
+/// How GCC reports that one of its own steps was killed.
+static KILLED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?m)^[^\s:]+: (fatal error|internal compiler error): ((Killed|Terminated|Hangup|Interrupt) |\S+ terminated with signal (1|2|9|15) )",
+    )
+});
+static FIRST_ERROR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^(.*: In .*\n)?.*\berror: "));
+static OBJECT_NAME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^\S*ld: |\.playgrade/\d+\.o: ?"));
+
+pub struct Workshop<'a> {
+    builder: &'a Builder,
+    folder: Arc<TempDir>,
+    files: Vec<SubmittedFile>,
+    arguments: &'a [OsString],
+}
+
+impl<'a> Workshop<'a> {
+    /// The instructor's files replace the student's of the same name.
+    pub fn new(
+        builder: &'a Builder,
+        submitted: &[SubmittedFile],
+        arguments: &'a [OsString],
+    ) -> Result<Self, BuildError> {
+        let folder = builder.sandbox.scratch()?;
+        let own = submitted.iter().filter(|file| !builder.is_provided(file));
+        let files: Vec<_> = own.chain(&builder.provided).map(in_utf8).collect();
+        for file in &files {
+            write_within(folder.path(), file.path.as_ref(), &file.bytes).map_err(|error| {
+                match error.kind() {
+                    std::io::ErrorKind::InvalidFilename
+                    | std::io::ErrorKind::NotADirectory
+                    | std::io::ErrorKind::IsADirectory
+                    | std::io::ErrorKind::AlreadyExists => BuildError::Unfit(format!(
+                        "The file `{}` cannot be unpacked: {error}.",
+                        printable(file.path.as_bytes())
+                    )),
+                    _ => error.into(),
+                }
+            })?;
+        }
+        Ok(Self {
+            builder,
+            folder: Arc::new(folder),
+            files,
+            arguments,
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn files(&self) -> &[SubmittedFile] {
+        &self.files
+    }
+
+    pub fn file(&self, path: &str) -> Option<&SubmittedFile> {
+        self.files.iter().find(|file| file.path == path)
+    }
+
+    pub fn sandbox(&self) -> &Arc<Sandbox> {
+        &self.builder.sandbox
+    }
+
+    pub fn settings(&self) -> &BuildSettings {
+        &self.builder.settings
+    }
+
+    /// Runs one step of the build, confined to this folder.
+    pub fn run(&self, command: Command) -> Result<(), BuildError> {
+        let turn =
+            Program::new(Arc::clone(self.sandbox()), command, Vec::new()).run_in(self.folder())?;
+        let log = visible(&turn.output);
+        if turn.stop == Stop::Exited(0) {
+            return Ok(());
+        }
+        self.sandbox().check_disk()?;
+        let ran_out_of_disk = ["No space left on device", "Disk quota exceeded"]
+            .iter()
+            .any(|words| String::from_utf8_lossy(&log).contains(words));
+        Err(match turn.stop {
+            _ if ran_out_of_disk => RunError::DiskFull(std::env::temp_dir()).into(),
+            Stop::Crashed(libc::SIGKILL | libc::SIGTERM | libc::SIGINT | libc::SIGHUP) => {
+                BuildError::CompilerKilled
+            }
+            Stop::Exited(_) if KILLED.is_match(&log) => BuildError::CompilerKilled,
+            // The shell's statuses for a command that it cannot find or run.
+            Stop::Exited(126 | 127) => BuildError::BrokenCommand(shortened(&printable(&log))),
+            Stop::Exited(_) => {
+                let start = FIRST_ERROR
+                    .find(&log)
+                    .filter(|error| !error.as_bytes().starts_with(b"collect2"))
+                    .map_or(0, |error| error.start());
+                BuildError::Failed(shortened(&printable(
+                    &OBJECT_NAME.replace_all(&log[start..], b""),
+                )))
+            }
+            stop => BuildError::Stopped(stop),
+        })
+    }
+
+    /// A compiled program, which may read nothing of its build but itself.
+    pub fn native_candidate(&self, executable: &str, used: Vec<&SubmittedFile>) -> Candidate {
+        let path = self.folder().join(executable);
+        let invocation = Invocation {
+            executable: path.clone(),
+            arguments: vec!["./program".into()],
+            search_path: Vec::new(),
+            readable: vec![path],
+        };
+        self.candidate(invocation, used, Vec::new())
+    }
+
+    /// A program that finds the whole build in its folder, to read.
+    pub fn interpreted_candidate(
+        &self,
+        mut invocation: Invocation,
+        used: Vec<&SubmittedFile>,
+    ) -> Result<Candidate, BuildError> {
+        invocation.readable.push(self.folder().to_owned());
+        let entries = std::fs::read_dir(self.folder())?.map(|entry| Ok(entry?.path()));
+        Ok(self.candidate(invocation, used, entries.collect::<std::io::Result<_>>()?))
+    }
+
+    pub fn candidate(
+        &self,
+        invocation: Invocation,
+        used: Vec<&SubmittedFile>,
+        linked: Vec<PathBuf>,
+    ) -> Candidate {
+        let copies: Vec<_> = self.data_files(&used).collect();
+        let is_copied = |entry: &PathBuf| {
+            copies
+                .iter()
+                .any(|file| self.folder().join(&file.path).starts_with(entry))
+        };
+        let links = linked
+            .into_iter()
+            .filter(|entry| !is_copied(entry))
+            .map(StartingFile::Link);
+        let starting_files = (copies.iter().map(|file| StartingFile::Copy {
+            path: file.path.clone().into(),
+            bytes: file.bytes.clone(),
+        }))
+        .chain(links)
+        .collect();
+        let command = Command {
+            executable: invocation.executable,
+            arguments: [&invocation.arguments, self.arguments].concat(),
+            search_path: invocation.search_path,
+            readable: self
+                .sandbox()
+                .readable(&[invocation.readable, self.settings().readable.clone()].concat()),
+            limits: self.builder.limits,
+        };
+        Candidate {
+            program: Program::new(Arc::clone(self.sandbox()), command, starting_files),
+            is_c_or_cpp: sources(&self.files)
+                .iter()
+                .any(|(file, language)| *language != Language::Python && used.contains(file)),
+            looks_stale: used.iter().any(|file| looks_stale(&file.path)),
+            sources: used
+                .into_iter()
+                .filter(|file| !self.builder.is_provided(file))
+                .cloned()
+                .collect(),
+            note: None,
+            broken_rival: None,
+            _folder: Arc::clone(&self.folder),
+        }
+    }
+
+    /// The files that a run may open: the instructor's, and those that the source names. Copying
+    /// every screenshot and report for each run would be slow.
+    fn data_files<'s>(
+        &'s self,
+        used: &[&SubmittedFile],
+    ) -> impl Iterator<Item = &'s SubmittedFile> {
+        let code: Vec<_> = used
+            .iter()
+            .map(|file| {
+                (
+                    file.path.clone(),
+                    String::from_utf8_lossy(&file.bytes).into_owned(),
+                )
+            })
+            .collect();
+        self.files.iter().filter(move |file| {
+            let quoted = ['"', '\''].map(|quote| format!("{}{quote}", file_name(&file.path)));
+            let is_named = || {
+                code.iter()
+                    .any(|(_, text)| quoted.iter().any(|name| text.contains(name)))
+            };
+            !code.iter().any(|(path, _)| *path == file.path)
+                && (self.builder.is_provided(file) || is_named())
+        })
+    }
+}
+
+/// How a built program is started.
+pub struct Invocation {
+    pub executable: PathBuf,
+    pub arguments: Vec<OsString>,
+    pub search_path: Vec<PathBuf>,
+    pub readable: Vec<PathBuf>,
+}
