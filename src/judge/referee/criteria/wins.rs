@@ -1,0 +1,245 @@
+//! `win-detection`: plays the transcripts and the random games between two typists.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::proof::{Losses, at, at_last_move, last_move, sides};
+use crate::dialogue::{Program, RunError};
+use crate::games::hex::{Player, Size};
+use crate::games::random::Random;
+use crate::judge::referee::dialect::Mode;
+use crate::judge::referee::play::clock::Clock;
+use crate::judge::referee::play::duel::{Duel, Ending, Moment, duel};
+use crate::judge::referee::play::geometry::is_simple;
+use crate::judge::referee::play::random_games::{creeping, scattered};
+use crate::judge::referee::play::script::{Script, TRANSCRIPTS};
+use crate::judge::referee::play::shrink::shrink_duel;
+use crate::judge::referee::play::table::Series;
+use crate::judge::{Finding, Ruling};
+
+/// For each of the three series, and again for shrinking.
+const BUDGET: Duration = Duration::from_secs(2);
+const SHRINK_BUDGET: Duration = Duration::from_secs(1);
+
+/// The parts of the credit. Each player earns or loses half of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    Basic,
+    Shapes,
+    Random,
+    Large,
+}
+
+impl Tier {
+    fn percent_per_player(self) -> u32 {
+        match self {
+            Self::Basic | Self::Shapes => 15,
+            Self::Random | Self::Large => 10,
+        }
+    }
+}
+
+pub struct Game {
+    pub tier: Tier,
+    /// The transcript's name.
+    pub name: Option<&'static str>,
+    pub duel: Duel,
+}
+
+type Plan = Vec<(Tier, Option<&'static str>, Script)>;
+
+/// The smallest even and odd sizes get most games, the largest some, and the rest a few.
+fn plans(mode: &Mode, sizes: &[Size]) -> [Plan; 3] {
+    let smallest = |parity| sizes.iter().copied().find(|size| size.get() % 2 == parity);
+    let small: Vec<Size> = [smallest(0), smallest(1)].into_iter().flatten().collect();
+    let mut plans: [Plan; 3] = Default::default();
+    for &size in sizes {
+        let (plan, scatters, creeps) = match size {
+            _ if small.contains(&size) => (0, 14, 5),
+            _ if Some(&size) == sizes.last() => (1, 6, 5),
+            _ => (2, 1, 0),
+        };
+        let tier = |tier| if plan == 0 { tier } else { Tier::Large };
+        for transcript in TRANSCRIPTS.iter() {
+            let scripts = Player::BOTH.map(|hero| transcript.script(size, hero));
+            let name = Some(transcript.name.as_str());
+            for script in scripts.into_iter().flatten() {
+                match (transcript.basic, transcript.is_fixed()) {
+                    (true, true) => plans[plan].push((Tier::Basic, name, script)),
+                    (true, false) => plans[plan].push((tier(Tier::Basic), name, script)),
+                    (false, _) if plan < 2 => plans[plan].push((tier(Tier::Shapes), name, script)),
+                    (false, _) => {}
+                }
+            }
+        }
+        let mut random = Random::new(size.get().into());
+        let heroes = Player::BOTH.into_iter().cycle().take(2 * creeps);
+        let mut scripts: Vec<Script> = heroes
+            .map(|hero| creeping(size, hero, &mut random))
+            .collect();
+        scripts.extend((0..scatters).map(|_| scattered(size, mode.first, &mut random)));
+        plans[plan].extend(
+            scripts
+                .into_iter()
+                .map(|script| (tier(Tier::Random), None, script)),
+        );
+    }
+    plans[0].sort_by_key(|(tier, ..)| *tier);
+    plans
+}
+
+pub fn play(program: &Program, mode: &Mode, sizes: &[Size]) -> Result<Vec<Game>, RunError> {
+    let played = plans(mode, sizes).into_par_iter().map(|plan| {
+        // A slow program still gets its first few games.
+        let budget = (mode.pace * 30).clamp(BUDGET, BUDGET * 2);
+        let mut series = Series::new(program, mode, Clock::brisk(mode.pace, budget));
+        let mut games = Vec::new();
+        for (tier, name, script) in plan {
+            if series.clock.is_out() {
+                break;
+            }
+            games.extend(duel(&mut series, &script)?.map(|duel| Game { tier, name, duel }));
+        }
+        Ok(games)
+    });
+    let played: Vec<Vec<Game>> = played.collect::<Result<_, RunError>>()?;
+    Ok(played.into_iter().flatten().collect())
+}
+
+pub fn is_wrong(ending: Ending) -> bool {
+    matches!(ending, Ending::MissedWin | Ending::FalseWin | Ending::Broke)
+}
+
+/// Who is charged with a wrong ending: the winner if there is one, or else the last to move.
+fn culprit(moment: &Moment) -> Player {
+    moment.board.winner().unwrap_or(moment.mover)
+}
+
+/// The shortest form of the game in which the same thing happens.
+pub fn shrunk(
+    program: &Program,
+    mode: &Mode,
+    found: &Moment,
+    fault: impl Fn(Duel) -> Option<Moment>,
+) -> Result<Moment, RunError> {
+    let mut series = Series::new(program, mode, Clock::brisk(mode.pace, SHRINK_BUDGET));
+    shrink_duel(&mut series, found, fault)
+}
+
+pub fn judge(program: &Program, mode: &Mode, games: &[Game]) -> Result<Ruling, RunError> {
+    let mut lost = BTreeSet::new();
+    let mut shortest: BTreeMap<(Ending, bool), &Game> = BTreeMap::new();
+    for game in games.iter().filter(|game| is_wrong(game.duel.ending)) {
+        let last = &game.duel.last;
+        lost.insert((game.tier, culprit(last)));
+        let length = |game: &Game| (game.duel.last.board.size(), game.duel.last.moves.len());
+        let key = (game.duel.ending, last.board.size().get() == Size::MAX);
+        let known = shortest.entry(key).or_insert(game);
+        if length(game) < length(known) {
+            *known = game;
+        }
+    }
+    let findings = shortest.into_par_iter().map(|((ending, _), game)| {
+        let same = |duel: Duel| (duel.ending == ending).then_some(duel.last);
+        let moment = shrunk(program, mode, &game.duel.last, same)?;
+        let name = game
+            .name
+            .filter(|_| moment.moves.len() == game.duel.last.moves.len());
+        Ok(finding(ending, &moment, mode, name))
+    });
+    let mut findings: Vec<Finding> = findings.collect::<Result<_, RunError>>()?;
+    if findings.is_empty()
+        && let Some(endless) = endless(program, mode, games)?
+    {
+        let stalled = games.iter().filter(|game| is_short_stall(game));
+        lost.extend(stalled.map(|game| (game.tier, culprit(&game.duel.last))));
+        findings.push(finding(Ending::Stalled, &endless, mode, None));
+    }
+    if findings.is_empty() && !games.iter().any(|game| game.duel.ending == Ending::Won) {
+        let summary = "No game could be followed to its end, so wins could not be judged.";
+        let turns = games.first().map_or(&[][..], |game| &game.duel.last.turns);
+        return Ok(Ruling::unknown(Finding::in_dialogue(summary, turns)));
+    }
+    // A player who never wins rightly earns nothing, even where no game got far enough to tell.
+    for player in Player::BOTH {
+        let mut won = games.iter().filter(|game| game.duel.ending == Ending::Won);
+        if lost.contains(&(Tier::Basic, player)) && !won.any(|g| g.duel.last.mover == player) {
+            lost.extend([Tier::Shapes, Tier::Random, Tier::Large].map(|tier| (tier, player)));
+        }
+    }
+    let mut losses = Losses::default();
+    let mut cost: u32 = lost.iter().map(|(tier, _)| tier.percent_per_player()).sum();
+    for finding in findings {
+        losses.add(std::mem::take(&mut cost), finding);
+    }
+    Ok(losses.ruling())
+}
+
+fn is_short_stall(game: &Game) -> bool {
+    game.duel.ending == Ending::Stalled && is_simple(&game.duel.last.board)
+}
+
+/// A move that gets no answer in a position so simple that slowness cannot explain it.
+fn endless(program: &Program, mode: &Mode, games: &[Game]) -> Result<Option<Moment>, RunError> {
+    let stalled = games.iter().filter(|game| is_short_stall(game));
+    let Some(game) = stalled.min_by_key(|game| game.duel.last.moves.len()) else {
+        return Ok(None);
+    };
+    let mut series = Series::new(program, mode, Clock::patient(mode.pace));
+    let again = duel(&mut series, &game.duel.last.script())?;
+    Ok(again
+        .filter(|duel| duel.ending == Ending::Stalled)
+        .map(|duel| duel.last))
+}
+
+/// Describes a game that ended against the rules.
+pub fn finding(ending: Ending, moment: &Moment, mode: &Mode, name: Option<&str>) -> Finding {
+    let player = culprit(moment);
+    let (mark, size, cell) = (
+        mode.mark(player),
+        moment.board.size(),
+        last_move(moment, mode),
+    );
+    let shape = name.map_or(String::new(), |name| format!(" The test is {name}."));
+    match ending {
+        Ending::MissedWin => {
+            let summary = format!(
+                "Missed win: on this {size} board {cell} joins {} for {mark}, but the game goes on.{shape}",
+                sides(player)
+            );
+            let path = moment.board.winning_path(player).unwrap_or_default();
+            at(
+                moment,
+                mode,
+                summary,
+                &path,
+                "The winning path that was not noticed.",
+            )
+            .with_hint(
+                "Search from every stone on the first side, through all six neighbours, and come \
+                 back from dead ends.",
+            )
+        }
+        Ending::FalseWin => {
+            let summary = format!(
+                "False win: on this {size} board the game ends after {cell}, but nobody has joined their sides.{shape}"
+            );
+            let group = moment.moves.last().map(|&cell| moment.board.group(cell));
+            let caption = "The stones that are connected to the last move.";
+            at(moment, mode, summary, &group.unwrap_or_default(), caption).with_hint(
+                "The neighbours of F3 are G2, F2, E3, E4, F4 and G3 only. Check that a neighbour \
+                 is on the board before looking at it: past the end of a row lies the next row.",
+            )
+        }
+        _ => {
+            let stop = moment.reply.stop.describe();
+            let summary =
+                format!("After {mark} played {cell} on this {size} board, the program {stop}.");
+            at_last_move(moment, mode, summary).with_hint(
+                "The search for a win must stay on the board and mark the cells that it has visited.",
+            )
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What is learned once a game can be started: the size answer, the column letters and the sides.
+
+use std::time::Duration;
+
+use crate::dialogue::{Program, RunError};
+use crate::games::hex::{Cell, Player, Size};
+use crate::judge::referee::dialect::{Mode, Setup};
+use crate::judge::referee::play::clock::Clock;
+use crate::judge::referee::play::duel::{Ending, duel};
+use crate::judge::referee::play::script::Script;
+use crate::judge::referee::play::table::{Series, quiet_cell};
+
+const BUDGET: Duration = Duration::from_secs(4);
+
+fn series<'a>(program: &'a Program, mode: &'a Mode) -> Series<'a> {
+    Series::new(program, mode, Clock::brisk(mode.pace, BUDGET))
+}
+
+/// Finds the answer that sets the size, by changing it and watching the board.
+pub fn learn_size(
+    program: &Program,
+    mode: &mut Mode,
+    given: Option<&Setup>,
+) -> Result<(), RunError> {
+    let lines = mode.setup.lines(mode.size.get());
+    let given = given.filter(|setup| setup.lines(mode.size.get()) == lines);
+    let mut readings: Vec<Setup> = given.into_iter().cloned().collect();
+    readings.extend(Setup::readings(&lines, mode.size));
+    let others = [7, 9, 8, 10]
+        .into_iter()
+        .filter_map(|side| Size::new(side).ok());
+    for size in others.filter(|&size| size != mode.size) {
+        for setup in readings.iter().cloned() {
+            let trial = Mode {
+                setup,
+                ..mode.clone()
+            };
+            let mut series = series(program, &trial);
+            let mut table = series.open(size)?;
+            let mut boards = table.opening.boards.clone();
+            if boards.is_empty()
+                && let Some(cell) = quiet_cell(&table.start())
+            {
+                boards = table.play(cell)?.boards;
+            }
+            drop(table);
+            if boards.iter().any(|board| board.has_side(size.get())) {
+                *mode = trial;
+                return Ok(());
+            }
+        }
+    }
+    // No other size works, though one seems to be asked for.
+    if let Some(setup) = readings.into_iter().next().filter(|_| lines.len() > 1) {
+        mode.setup = setup;
+    }
+    Ok(())
+}
+
+/// Whether the column after H is called J.
+pub fn skips_i(program: &Program, mode: &Mode) -> Result<bool, RunError> {
+    let (size, cell) = (Size::new(10).expect("10 is allowed"), Cell::new(8, 2));
+    let mut series = series(program, mode);
+    for skips_i in [false, true] {
+        let mut spelling = mode.spelling.clone();
+        spelling.skips_i = skips_i;
+        let mut table = series.open(size)?;
+        let start = table.start();
+        if table.place(&spelling.lines(cell), cell, &start)?.is_some() {
+            return Ok(skips_i);
+        }
+    }
+    Ok(false)
+}
+
+/// Whether straight lines win between the other sides than `mode` assumes, for most of the players.
+pub fn has_other_sides(program: &Program, mode: &Mode) -> Result<bool, RunError> {
+    let exchanged = mode.with_sides_exchanged();
+    let mut both = [series(program, mode), series(program, &exchanged)];
+    let other_parity = Size::new(mode.size.get() - 1)
+        .ok()
+        .filter(|_| mode.setup.last_size_line().is_some());
+    for size in [Some(mode.size), other_parity].into_iter().flatten() {
+        let mut wins = [0; 2];
+        for (series, wins) in both.iter_mut().zip(&mut wins) {
+            for hero in Player::BOTH {
+                let played = duel(series, &Script::line(size, hero))?;
+                *wins += u8::from(played.is_some_and(|duel| duel.ending == Ending::Won));
+            }
+            if *wins == 2 {
+                break;
+            }
+        }
+        if wins[0] != wins[1] {
+            return Ok(wins[1] > wins[0]);
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,254 @@
+//! Plays one game against the program's computer, and records all that the computer does.
+
+use super::clock::is_stall;
+use super::duel::{Ending, Moment};
+use super::geometry::winning_cells;
+use super::table::{Reply, Series, Table, quiet_cell};
+use crate::dialogue::{RunError, Stop};
+use crate::games::hex::{Board, Cell, Player, Size};
+use crate::judge::referee::dialect::{Mode, words};
+
+/// A turn of the computer's that breaks the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Foul {
+    NoStone,
+    /// A stone that was on the board changed or vanished.
+    Overwrote,
+    ExtraStones,
+}
+
+/// One legal move of the computer's.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub before: Board,
+    pub cell: Cell,
+    /// What the program said in that turn.
+    pub lines: Vec<String>,
+    /// The length of the dialogue up to this move.
+    pub turns: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Bout {
+    pub ending: Ending,
+    pub last: Moment,
+    pub answers: Vec<Answer>,
+    /// Our moves, each with the length of the dialogue before it.
+    pub typed: Vec<(Cell, usize)>,
+    /// The first of each kind, with the cells concerned. The game goes on from the drawn board.
+    pub fouls: Vec<(Foul, Moment, Vec<Cell>)>,
+}
+
+struct Game<'s, 'a> {
+    table: Table<'s, 'a>,
+    board: Board,
+    moves: Vec<Cell>,
+    mover: Player,
+    answers: Vec<Answer>,
+}
+
+/// Plays the moves that `choose` makes, until the game ends or `choose` has none.
+///
+/// # Errors
+/// If the program could not be run.
+pub fn bout(
+    series: &mut Series,
+    size: Size,
+    mut choose: impl FnMut(&Board) -> Option<Cell>,
+) -> Result<Bout, RunError> {
+    let human = series.mode.first;
+    let mut game = Game::open(series.open(size)?);
+    let mut reply = game.table.send(&[])?;
+    let mut fouls: Vec<(Foul, Moment, Vec<Cell>)> = Vec::new();
+    // A foul counts once the next move shows that the game was not over.
+    let mut suspected = None;
+    let mut typed = Vec::new();
+    let ending = loop {
+        let won = game.board.winner().is_some();
+        match reply.stop {
+            stop if is_stall(stop) => break Ending::Stalled,
+            stop if stop.is_abnormal() => break Ending::Broke,
+            _ if reply.is_final && won => break Ending::Won,
+            _ if reply.is_final => break Ending::FalseWin,
+            _ if won && reply.is_ordinary() => break Ending::MissedWin,
+            _ => {}
+        }
+        let chosen = if won { None } else { choose(&game.board) };
+        let next = chosen.filter(|&cell| game.board.stone(cell).is_none());
+        let Some(cell) = next.or_else(|| quiet_cell(&game.board)) else {
+            break if won { Ending::Won } else { Ending::Unclear };
+        };
+        if game.table.series.clock.is_out() {
+            break Ending::Unclear;
+        }
+        let earlier = suspected
+            .take()
+            .map(|(foul, at)| (foul, game.moment(&reply), at));
+        let answer = game.table.play(cell)?;
+        let went_on =
+            (answer.with_stone(cell)).is_some_and(|b| b.stone_count() > game.moves.len() / 2);
+        if !went_on && (won || reply.looks_final) && !answer.is_ordinary() {
+            if won {
+                game.table.ended_with(&reply);
+                break Ending::Won;
+            }
+            // A new remark followed by a crash looks the same as a finished game and a menu.
+            if !matches!(answer.stop, Stop::Crashed(_)) && !is_stall(answer.stop) {
+                break Ending::FalseWin;
+            }
+        }
+        fouls.extend(earlier.filter(|(foul, ..)| fouls.iter().all(|seen| seen.0 != *foul)));
+        if won {
+            break Ending::MissedWin;
+        }
+        if next.is_none() {
+            break Ending::Open;
+        }
+        if went_on {
+            game.table.went_on_after(&reply);
+        }
+        typed.push((cell, reply.turns));
+        game.put(cell, human);
+        reply = answer;
+        if !went_on
+            && reply.stop == Stop::Waiting
+            && !reply.is_final
+            && game.board.winner().is_none()
+        {
+            break Ending::Unclear;
+        }
+        suspected = game.follow(&reply);
+    };
+    Ok(Bout {
+        ending,
+        last: game.moment(&reply),
+        answers: game.answers,
+        typed,
+        fouls,
+    })
+}
+
+impl<'s, 'a> Game<'s, 'a> {
+    fn open(table: Table<'s, 'a>) -> Self {
+        let start = table.start();
+        let mut game = Self {
+            board: Board::new(start.size()),
+            moves: Vec::new(),
+            mover: table.series.mode.first,
+            answers: Vec::new(),
+            table,
+        };
+        let lines = game.table.opening.lines.clone();
+        let drawn = start
+            .size()
+            .cells()
+            .find(|&cell| start.stone(cell).is_some());
+        let mode = game.table.series.mode;
+        let hidden = mode.computer_opens && mode.draws_late;
+        if let Some(cell) = drawn.or_else(|| game.announced(&lines).filter(|_| hidden)) {
+            game.answer(cell, lines);
+        }
+        game
+    }
+
+    fn put(&mut self, cell: Cell, player: Player) {
+        self.board.set(cell, Some(player));
+        self.moves.retain(|&earlier| earlier != cell);
+        self.moves.push(cell);
+        self.mover = player;
+    }
+
+    fn answer(&mut self, cell: Cell, lines: Vec<String>) {
+        self.answers.push(Answer {
+            before: self.board.clone(),
+            cell,
+            lines,
+            turns: self.table.turns().len(),
+        });
+        self.put(cell, self.table.series.mode.first.opponent());
+    }
+
+    /// The first free cell that `lines` name.
+    fn announced(&self, lines: &[String]) -> Option<Cell> {
+        let mode = self.table.series.mode;
+        lines.iter().find_map(|line| {
+            let line = std::slice::from_ref(line);
+            self.board
+                .empty_cells()
+                .find(|&cell| names(line, cell, mode))
+        })
+    }
+
+    /// Takes over the computer's move from `reply`.
+    fn follow(&mut self, reply: &Reply) -> Option<(Foul, Vec<Cell>)> {
+        let mode = self.table.series.mode;
+        let computer = mode.first.opponent();
+        if self.board.winner().is_some() {
+            return None;
+        }
+        // Marking the winning path can damage a board, so one without capitals is trusted more.
+        let current = (reply.boards.iter()).filter(|b| b.stone_count() > self.moves.len() / 2);
+        let changed = current.filter(|drawing| !drawing.shows(&self.board));
+        let Some(drawing) = changed.max_by_key(|drawing| !drawing.has_capitals()) else {
+            let ends = reply.is_final || reply.looks_final;
+            let wins = winning_cells(&self.board, computer);
+            let unseen = match self.announced(&reply.lines) {
+                Some(cell) if mode.draws_late || (ends && wins.contains(&cell)) => Some(cell),
+                _ if reply.is_final && reply.boards.is_empty() => wins.first().copied(),
+                _ => None,
+            };
+            let Some(cell) = unseen else {
+                return Some((Foul::NoStone, Vec::new()));
+            };
+            self.answer(cell, reply.lines.clone());
+            return None;
+        };
+        let (added, replaced): (Vec<Cell>, Vec<Cell>) = (drawing.differences(&self.board))
+            .into_iter()
+            .partition(|&cell| self.board.stone(cell).is_none());
+        if let ([cell], []) = (&added[..], &replaced[..]) {
+            self.answer(*cell, reply.lines.clone());
+            return None;
+        }
+        for &cell in replaced.iter().chain(&added) {
+            match drawing.stone(cell) {
+                Some(owner) => self.put(cell, owner),
+                None => {
+                    self.board.set(cell, None);
+                    self.moves.retain(|&earlier| earlier != cell);
+                }
+            }
+        }
+        Some(match replaced.is_empty() {
+            true => (Foul::ExtraStones, added),
+            false => (Foul::Overwrote, replaced),
+        })
+    }
+
+    fn moment(&self, reply: &Reply) -> Moment {
+        Moment {
+            board: self.board.clone(),
+            moves: self.moves.clone(),
+            mover: self.mover,
+            reply: reply.clone(),
+            turns: self.table.turns()[..reply.turns].to_vec(),
+        }
+    }
+}
+
+/// Whether `lines` name `cell` by its letter and number, as in `C4`, `4c` or `column C, row 4`.
+pub fn names(lines: &[String], cell: Cell, mode: &Mode) -> bool {
+    let letter = mode.spelling.letter(b'a', cell.column.into());
+    let number = (cell.row + mode.spelling.first_row()).to_string();
+    has_pair(lines, &letter, &number) || has_pair(lines, &number, &letter)
+}
+
+/// Whether `second` follows `first` in `lines`, with at most two words between.
+pub fn has_pair(lines: &[String], first: &str, second: &str) -> bool {
+    let tokens: Vec<String> = lines.iter().flat_map(|line| words::tokens(line)).collect();
+    let is_short = |token: &&String| words::is_number(token) || words::is_letter(token);
+    (0..tokens.len()).any(|index| {
+        let next = tokens[index + 1..].iter().take(3).find(is_short);
+        tokens[index] == first && next.is_some_and(|token| token == second)
+    })
+}

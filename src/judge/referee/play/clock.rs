@@ -1,0 +1,127 @@
+//! Bounds the CPU time that a program may take from one part of the grading.
+
+use std::time::Duration;
+
+use crate::dialogue::screen::plain_text;
+use crate::dialogue::{Dialogue, Limit, Program, RunError, Stop, Turn};
+
+/// No move may take longer.
+pub const LONGEST_MOVE: Duration = Duration::from_secs(6);
+/// A move that usually takes no time is called endless only after this long.
+pub const ENDLESS: Duration = Duration::from_secs(3);
+const SHORTEST_ALLOWANCE: Duration = Duration::from_millis(100);
+/// CPU time is counted in these steps, so any turn may seem to take one.
+const TICK: Duration = Duration::from_millis(10);
+/// Each stall costs a whole allowance, so only so many are sat through.
+const MAX_STALLS: u32 = 6;
+/// Of a flood, only the start is read.
+const MAX_READ: usize = 32 * 1024;
+
+#[derive(Clone, Debug)]
+pub struct Clock {
+    /// For one line of input.
+    pub allowance: Duration,
+    budget: Duration,
+    spent: Duration,
+    stalls: u32,
+    has_retried: bool,
+}
+
+impl Clock {
+    /// Allows each move many times the program's usual `pace`. A move that takes more proves nothing.
+    pub fn brisk(pace: Duration, budget: Duration) -> Self {
+        Self::new((pace * 20).clamp(SHORTEST_ALLOWANCE, LONGEST_MOVE), budget)
+    }
+
+    /// Allows each move so long that one which takes more counts as endless.
+    pub fn patient(pace: Duration) -> Self {
+        Self::new((pace * 20).clamp(ENDLESS, LONGEST_MOVE), LONGEST_MOVE)
+    }
+
+    /// A patient clock on which to retry a stalled move. Retries are dear, so there is just one.
+    pub fn second_chance(&mut self) -> Option<Self> {
+        let is_first = !std::mem::replace(&mut self.has_retried, true);
+        is_first.then(|| Self::patient(self.allowance / 20))
+    }
+
+    pub fn new(allowance: Duration, budget: Duration) -> Self {
+        Self {
+            allowance,
+            budget,
+            spent: Duration::ZERO,
+            stalls: 0,
+            has_retried: false,
+        }
+    }
+
+    pub fn spent(&self) -> Duration {
+        self.spent
+    }
+
+    pub fn is_out(&self) -> bool {
+        self.spent >= self.budget || self.stalls >= MAX_STALLS
+    }
+
+    fn charge(&mut self, used: Duration, stop: Stop) {
+        self.stalls += u32::from(is_stall(stop));
+        self.spent += match stop {
+            Stop::Exceeded(Limit::Wall) => LONGEST_MOVE,
+            _ => used,
+        };
+    }
+}
+
+pub fn is_stall(stop: Stop) -> bool {
+    matches!(stop, Stop::Exceeded(Limit::Cpu | Limit::Wall))
+}
+
+/// A dialogue whose every turn is charged to a clock.
+pub struct Run {
+    dialogue: Dialogue,
+    used: Duration,
+    pub slowest: Duration,
+}
+
+impl Run {
+    pub fn start(program: &Program, clock: &mut Clock) -> Result<Self, RunError> {
+        let dialogue = program.start()?;
+        let used = dialogue.cpu_time();
+        clock.charge(used, dialogue.last().stop);
+        Ok(Self {
+            dialogue,
+            used,
+            slowest: Duration::ZERO,
+        })
+    }
+
+    /// Types `lines` for as long as the program waits for them, and returns what it printed.
+    pub fn send(&mut self, lines: &[String], clock: &mut Clock) -> Result<String, RunError> {
+        let before = self.turns().len();
+        for line in lines {
+            if self.stop() != Stop::Waiting {
+                break;
+            }
+            self.dialogue.allow_cpu(clock.allowance);
+            let stop = self.dialogue.send(line)?.stop;
+            let turn = self.dialogue.cpu_time().saturating_sub(self.used);
+            self.used += turn;
+            self.slowest = self.slowest.max(turn.saturating_sub(TICK));
+            clock.charge(turn, stop);
+        }
+        Ok(text(&self.turns()[before..]))
+    }
+
+    pub fn stop(&self) -> Stop {
+        self.dialogue.last().stop
+    }
+
+    pub fn turns(&self) -> &[Turn] {
+        self.dialogue.turns()
+    }
+}
+
+/// The output of `turns`, each on lines of its own, as the echo of Enter would leave it.
+pub fn text(turns: &[Turn]) -> String {
+    let read = |turn: &Turn| plain_text(&turn.output[..turn.output.len().min(MAX_READ)]) + "\n";
+    turns.iter().map(read).collect()
+}
