@@ -2,4 +2,6 @@
 
 #![cfg(grader)]
 
+mod coinswap;
+mod source_rules;
 mod support;
