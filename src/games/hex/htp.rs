@@ -89,7 +89,7 @@ enum Refusal {
     UnknownCommand,
     #[error("wrong number of arguments for {0}")]
     Arguments(String),
-    #[error("unacceptable size: the board must be square, and {0}")]
+    #[error("unacceptable size: {0}, and the board square")]
     Size(#[from] SizeError),
     #[error("invalid color {0}: use black or white")]
     Colour(String),

@@ -1,7 +1,45 @@
 //! The computer player. A move depends on the position, the level and the seed, and on nothing else.
+//!
+//! `connections` proves what each player can force, `features` shows that to the `network`, and
+//! `search` looks ahead with both. `docs/engine.md` tells more.
+
+mod connections;
+mod convolution;
+mod distance;
+mod endgame;
+mod evaluator;
+mod features;
+mod graph;
+mod network;
+mod playouts;
+mod points;
+mod position;
+mod reach;
+mod search;
 
 use super::{Board, Cell, Player};
-use crate::games::random::Random;
+use evaluator::Evaluator;
+use network::Network;
+use position::Position;
+use search::Search;
+
+/// What the trainer and the tests need of the engine's insides. It may change in any release.
+#[doc(hidden)]
+pub mod internals {
+    pub use super::convolution::{CHANNELS, Kernel, LARGEST_WEIGHT, TAPS, taps};
+    pub use super::evaluator::Evaluator;
+    pub use super::features::{Features, SLOT_VALUES, index_in_view};
+    pub use super::network::{Network, WEIGHT_ONE, layout};
+    pub use super::points::{POINT_COUNT, Point, cell_of, point_of};
+    pub use super::position::Position;
+    pub use super::search::{Edge, Node, NodeId, Search};
+    pub use super::search_move;
+}
+
+/// Each level's limit on a search. A unit of work takes about ten nanoseconds.
+const MEDIUM_WORK: usize = 500_000;
+const HARD_WORK: usize = 12_000_000;
+const MAX_WORK: usize = 60_000_000;
 
 /// How strongly the computer plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
@@ -19,15 +57,15 @@ pub enum Level {
 
 /// The computer's move for `player`, or `None` on a full board.
 pub fn choose_move(board: &Board, player: Player, level: Level, seed: u64) -> Option<Cell> {
-    let playouts = match level {
-        Level::Easy => 200,
-        Level::Medium => 600,
-        Level::Hard => 5_000,
-        Level::Max => 30_000,
-    };
+    let search = |budget| search_move(Network::trained(), board, player, budget, seed);
     winning_cell(board, player)
         .or_else(|| winning_cell(board, player.opponent()))
-        .or_else(|| best_by_playouts(board, player, playouts, seed))
+        .or_else(|| match level {
+            Level::Easy => playouts::best_cell(board, player, seed),
+            Level::Medium => search(MEDIUM_WORK),
+            Level::Hard => search(HARD_WORK),
+            Level::Max => search(MAX_WORK),
+        })
 }
 
 fn winning_cell(board: &Board, player: Player) -> Option<Cell> {
@@ -38,24 +76,27 @@ fn winning_cell(board: &Board, player: Player) -> Option<Cell> {
     })
 }
 
-/// The cell whose owner most often wins when the board is filled at random.
-fn best_by_playouts(board: &Board, player: Player, playouts: u32, seed: u64) -> Option<Cell> {
-    let mut random = Random::new(seed);
-    let empty: Vec<Cell> = board.empty_cells().collect();
-    let mut order: Vec<usize> = (0..empty.len()).collect();
-    let mut scores = vec![0; empty.len()];
-    let mut filled = board.clone();
-    for _ in 0..playouts {
-        random.shuffle(&mut order);
-        let owners = || [player, player.opponent()].into_iter().cycle();
-        for (&index, owner) in order.iter().zip(owners()) {
-            filled.set(empty[index], Some(owner));
+/// The best move found with about `budget` units of work.
+#[doc(hidden)]
+pub fn search_move(
+    network: &Network,
+    board: &Board,
+    player: Player,
+    budget: usize,
+    seed: u64,
+) -> Option<Cell> {
+    let position = Position::new(board, player);
+    let mut search = Search::new(Evaluator::new(network, board.size(), seed));
+    let root = search.node(position);
+    search.run(root, budget);
+    let point = match search.nodes[root].proof {
+        None => search.best_edge(root).map(|edge| edge.point),
+        Some(proof) if proof.winner == player => {
+            endgame::finish(&mut search, position, root, budget)
         }
-        let winner = filled.winner();
-        for (&index, owner) in order.iter().zip(owners()) {
-            scores[index] += u32::from(Some(owner) == winner);
-        }
-    }
-    let best = (0..empty.len()).max_by_key(|&index| scores[index])?;
-    Some(empty[best])
+        Some(_) => endgame::resist(&mut search, position, root),
+    };
+    point
+        .map(points::cell_of)
+        .or_else(|| board.empty_cells().next())
 }
