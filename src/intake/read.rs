@@ -1,4 +1,5 @@
-//! Reads one submission from a path: a source file, a folder, an archive or an executable.
+//! Reads one submission from a path: a source file, a folder, an archive, an executable or
+//! one entry of a class's download.
 
 use std::fs::{self, File};
 use std::io;
@@ -7,14 +8,17 @@ use std::path::Path;
 use super::clutter::{ELF_MAGIC, has_extension};
 use super::collector::{Collector, read_head};
 use super::folder::{add_file, add_folder, io_error};
-use super::{Content, IntakeError, Submission, SubmittedFile, limits};
+use super::{Class, Content, IntakeError, Submission, SubmittedFile, limits};
 
 /// # Errors
 /// [`IntakeError::Unusable`] if the upload is at fault, and [`IntakeError::Io`] if the path or the
 /// machine is. A submission with no files is no error here.
 pub fn read_submission(path: &Path) -> Result<Submission, IntakeError> {
     let failed = io_error(path);
-    let metadata = fs::metadata(path).map_err(failed)?;
+    let metadata = match fs::metadata(path) {
+        Ok(metadata) => metadata,
+        Err(cause) => return Class::read_within(path).unwrap_or(Err(failed(cause))),
+    };
     let name = file_name(path);
     let mut collector = Collector::default();
     let content = if metadata.is_dir() {
@@ -39,7 +43,7 @@ pub fn read_submission(path: &Path) -> Result<Submission, IntakeError> {
 /// A folder's name, or a file's without its extension.
 pub fn submission_id(path: &Path) -> String {
     let name = file_name(path);
-    if path.is_dir() {
+    if !path.is_file() {
         return name;
     }
     without_extension(&name).into()
