@@ -12,6 +12,8 @@ pub mod build;
 #[cfg(grader)]
 pub mod cache;
 #[cfg(grader)]
+pub mod class;
+#[cfg(grader)]
 pub mod cli;
 #[cfg(grader)]
 pub mod dialogue;
@@ -25,6 +27,8 @@ pub mod grader;
 pub mod intake;
 #[cfg(grader)]
 pub mod judge;
+#[cfg(grader)]
+pub mod lms;
 #[cfg(grader)]
 pub mod report;
 #[cfg(grader)]

@@ -3,6 +3,8 @@
 mod check;
 mod context;
 mod doctor;
+mod grade;
+mod gradescope;
 mod init;
 mod record;
 mod reference;
@@ -42,10 +44,12 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Args),
+    Grade(grade::Args),
     Replay(replay::Args),
     Init(init::Args),
     Record(record::Args),
     Verify(verify::Args),
+    Gradescope(gradescope::Args),
     /// Say what this machine offers the grader, and what is missing
     Doctor,
     /// Print a completion script for a shell
@@ -62,6 +66,8 @@ pub fn main() -> ExitCode {
     let Cli { command, context } = Cli::parse();
     let outcome = match command {
         Command::Check(args) => check::run(args, &context),
+        Command::Grade(args) => grade::run(args, &context),
+        Command::Gradescope(args) => gradescope::run(args, &context),
         Command::Replay(args) => replay::run(args, &context),
         Command::Init(args) => init::run(args, &context),
         Command::Record(args) => record::run(args, &context),

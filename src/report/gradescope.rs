@@ -44,7 +44,11 @@ struct Test {
 
 /// Hidden criteria show their mark and none of their findings.
 pub fn render(result: &SubmissionResult) -> String {
-    let result = result.for_student();
+    let mut result = result.for_student();
+    // A replay command would name paths that exist only on Gradescope's machine.
+    for finding in result.criteria.iter_mut().flat_map(|c| &mut c.findings) {
+        finding.replay = None;
+    }
     let judged = (result.criteria.iter())
         .filter(|c| result.score.is_some() || c.passed.is_some() || !c.findings.is_empty());
     let tests = judged.map(|criterion| Test {

@@ -18,6 +18,16 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// As in `results.json`.
+pub fn status_name(status: Status) -> &'static str {
+    match status {
+        Status::Graded => "graded",
+        Status::BuildFailed => "build-failed",
+        Status::NeedsReview => "needs-review",
+        Status::Error => "error",
+    }
+}
+
 pub fn status_label(status: Status) -> &'static str {
     match status {
         Status::Graded => "Graded",

@@ -4,4 +4,5 @@
 
 mod coinswap;
 mod source_rules;
+mod class;
 mod support;

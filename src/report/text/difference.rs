@@ -9,10 +9,10 @@ use crate::report::words::{legend, marked_text};
 
 /// Two columns that need more than this go one above the other.
 const SIDE_BY_SIDE_WIDTH: usize = 74;
-/// How much of a long line stays on either side of the difference, so that no terminal wraps it
-/// away from its carets.
+/// How much of a long line stays before the difference, so that no terminal wraps it away from its
+/// carets. Lines of ordinary length stay whole.
 const CONTEXT_BEFORE: usize = 56;
-const LINE_WIDTH: usize = 72;
+const ORDINARY_LENGTH: usize = 200;
 
 /// A styled line, and the columns that it takes.
 #[derive(Default)]
@@ -71,12 +71,19 @@ fn column(title: &str, excerpt: &Excerpt, style: Style) -> Vec<Line> {
     let following = format!("{rest}{}", excerpt.after);
     let (end, below) = following.split_once('\n').unwrap_or((&following, ""));
 
-    let mut line = plain(&last_chars(start, CONTEXT_BEFORE));
+    let is_long = start.chars().count() > ORDINARY_LENGTH;
+    let mut line = plain(&last_chars(
+        start,
+        if is_long {
+            CONTEXT_BEFORE
+        } else {
+            ORDINARY_LENGTH
+        },
+    ));
     let mut carets = plain(&" ".repeat(line.width));
-    let room = |line: &Line| LINE_WIDTH.saturating_sub(line.width).max(12);
-    line.push(&first_chars(mark, room(&line)), style.underline());
+    line.push(&first_chars(mark, ORDINARY_LENGTH), style.underline());
     carets.push(&"^".repeat((line.width - carets.width).max(1)), style);
-    line.push(&first_chars(end, room(&line)), Style::new());
+    line.push(&first_chars(end, ORDINARY_LENGTH), Style::new());
 
     let mut column = vec![Line::of(title, style)];
     column.extend(above.iter().flat_map(|text| text.split('\n')).map(plain));
