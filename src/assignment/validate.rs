@@ -62,6 +62,12 @@ impl Assignment {
                 "a criterion is judged one way: by transcripts, by `referee` or by `source`",
             );
         }
+        if criterion.source == Some(Default::default()) {
+            return self.refuse(
+                &criterion.id,
+                "this criterion's `source` table has no rule, so everyone would pass",
+            );
+        }
         for id in &criterion.builds_on {
             let base = self.named_criterion(id)?;
             if self.rubric.refusal.is_none() {

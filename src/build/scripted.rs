@@ -2,6 +2,7 @@
 //! executables.
 
 use std::ffi::OsString;
+use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -214,10 +215,19 @@ pub fn programs_named_by(script: &SubmittedFile) -> Vec<PathBuf> {
         .flat_map(|line| shlex::split(line.trim_start_matches("#!")))
         .flatten();
     let is_program = |path: &PathBuf| {
-        path.is_absolute()
-            && path
-                .metadata()
-                .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+        {
+            let mut opening = [0; 4];
+            let is_marked = path.is_absolute()
+                && path
+                    .metadata()
+                    .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
+            // On a Windows drive every file is marked as executable.
+            is_marked
+                && std::fs::File::open(path)
+                    .and_then(|mut file| file.read_exact(&mut opening))
+                    .is_ok()
+                && matches!(&opening, b"\x7fELF" | [b'#', b'!', ..])
+        }
     };
     words.map(PathBuf::from).filter(is_program).collect()
 }

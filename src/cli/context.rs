@@ -87,7 +87,7 @@ pub fn working_sandbox(
     if turn.stop != Stop::Exited(0) || !turn.output.is_empty() {
         let temporary = std::env::temp_dir();
         bail!(
-            "a test program {}: {}(if {} does not allow programs to run, or has a space in its path, set TMPDIR to another folder)",
+            "a test program {}: {}(if {} does not allow programs to run, set TMPDIR to another folder)",
             turn.stop.describe(),
             printable(&turn.output),
             temporary.display()

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::Limit;
-use crate::sandbox::census::{Census, ThreadState};
+use crate::sandbox::census::Census;
 use crate::sandbox::{Limits, RunError};
 
 /// How often a busy run is measured.
@@ -59,17 +59,17 @@ impl Meter {
     }
 
     /// The limit that the run has passed, if any.
-    pub fn read(&mut self, census: &Census, scratch: &Path) -> Result<Option<Limit>, RunError> {
+    pub fn read(
+        &mut self,
+        census: &Census,
+        is_idle: bool,
+        scratch: &Path,
+    ) -> Result<Option<Limit>, RunError> {
         // A long gap means that the grader was not running, which is not the program's idleness.
         let interval = self.since_last_reading().min(2 * PERIOD);
         self.waited += interval;
         let cpu_used = self.cpu_used(census);
-        if cpu_used == self.cpu_used
-            && census
-                .threads()
-                .iter()
-                .all(|thread| thread.state != ThreadState::Busy)
-        {
+        if is_idle && cpu_used == self.cpu_used {
             self.idle += interval;
         }
         self.cpu_used = cpu_used;

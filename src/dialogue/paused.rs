@@ -1,7 +1,7 @@
 //! Answers a run's system calls, and holds those that must wait for input or for the clock.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::interest::{Interest, interest};
 use super::memory::{Fault, Memory};
@@ -19,6 +19,9 @@ const WAKINGS_WHILE_AWAITED: u32 = 20;
 /// Sleeps are free, but nobody would sit through this much between two inputs.
 const MAX_SLEEP_IN_A_TURN: Duration = Duration::from_secs(600);
 
+/// A sleeper whose neighbours never rest is woken by the real clock, this much late.
+const OVERSLEEP: Duration = Duration::from_millis(100);
+
 /// What a run is doing when none of its threads can move by itself.
 pub enum Rest {
     /// A sleeper was woken, so the run goes on.
@@ -34,9 +37,15 @@ pub struct PausedCalls {
     /// Typed, and not yet asked for.
     keys: Vec<u8>,
     readers: Vec<Call>,
-    sleepers: Vec<(Duration, Call)>,
+    sleepers: Vec<Sleeper>,
     turn: TurnCounts,
     pub trespasses: BTreeSet<Trespass>,
+}
+
+struct Sleeper {
+    call: Call,
+    until: Duration,
+    at_the_latest: Instant,
 }
 
 #[derive(Default)]
@@ -58,8 +67,8 @@ impl PausedCalls {
         }
     }
 
-    pub fn holds_any(&self) -> bool {
-        !self.readers.is_empty() || !self.sleepers.is_empty()
+    pub fn held(&self) -> usize {
+        self.readers.len() + self.sleepers.len()
     }
 
     /// Begins a turn. Returns the calls that were waiting for it, to be answered afresh.
@@ -117,8 +126,14 @@ impl PausedCalls {
         };
         Ok(match answer {
             Answer::Now(reply) => Consideration::Reply(reply),
-            Answer::At(time) => {
-                self.sleepers.push((time, call));
+            Answer::At(until) => {
+                let at_the_latest =
+                    Instant::now() + until.saturating_sub(self.world.now()) + OVERSLEEP;
+                self.sleepers.push(Sleeper {
+                    call,
+                    until,
+                    at_the_latest,
+                });
                 Consideration::Held
             }
         })
@@ -158,9 +173,10 @@ impl PausedCalls {
     /// To be called when every thread is blocked. Moves the clock to the next sleeper, if it is time.
     pub fn at_rest(&mut self, listener: &Listener) -> Result<Rest, RunError> {
         self.readers.retain(|call| listener.is_waiting(call));
-        self.sleepers.retain(|(_, call)| listener.is_waiting(call));
+        self.sleepers
+            .retain(|sleeper| listener.is_waiting(&sleeper.call));
         let awaited = !self.readers.is_empty();
-        let next = (0..self.sleepers.len()).min_by_key(|&index| self.sleepers[index].0);
+        let next = (0..self.sleepers.len()).min_by_key(|&index| self.sleepers[index].until);
         let Some(next) = next else {
             return Ok(if awaited {
                 Rest::AwaitingInput
@@ -168,8 +184,7 @@ impl PausedCalls {
                 Rest::Blocked
             });
         };
-        let (time, call) = self.sleepers[next];
-        let length = time.saturating_sub(self.world.now());
+        let length = self.sleepers[next].until.saturating_sub(self.world.now());
         self.turn.wakings_while_awaited += u32::from(awaited);
         if awaited
             && (length > TYPING_TIME || self.turn.wakings_while_awaited > WAKINGS_WHILE_AWAITED)
@@ -180,10 +195,24 @@ impl PausedCalls {
         if self.turn.slept > MAX_SLEEP_IN_A_TURN {
             return Ok(Rest::Oversleeping);
         }
-        self.sleepers.remove(next);
-        self.world.advance_to(time);
-        listener.reply(&call, Reply::Return(0))?;
+        self.wake(next, listener)?;
         Ok(Rest::Resumed)
+    }
+
+    /// To be called while other threads are busy, perhaps waiting for a sleeper.
+    pub fn wake_overdue(&mut self, listener: &Listener) -> Result<(), RunError> {
+        let overdue = self
+            .sleepers
+            .iter()
+            .position(|sleeper| sleeper.at_the_latest <= Instant::now());
+        overdue.map_or(Ok(()), |index| self.wake(index, listener))
+    }
+
+    fn wake(&mut self, index: usize, listener: &Listener) -> Result<(), RunError> {
+        let Sleeper { call, until, .. } = self.sleepers.remove(index);
+        self.world.advance_to(until);
+        listener.reply(&call, Reply::Return(0))?;
+        Ok(())
     }
 
     /// For a kernel without notifications: types what is left of the line. Returns false if nothing is.

@@ -12,13 +12,13 @@ use super::meter::{self, Meter};
 use super::paused::{PausedCalls, Rest};
 use super::terminal::Terminal;
 use super::{Limit, Stop};
-use crate::sandbox::census::{Census, Thread, ThreadState};
+use crate::sandbox::census::{Census, Thread};
 use crate::sandbox::policy::{self, Decision};
 use crate::sandbox::{Call, Confinement, Limits, Process, Reply, RunError};
 
 /// Most turns are over within this. Until then output is left in the terminal, to save wake-ups.
 const QUICK_TURN: Duration = Duration::from_millis(1);
-/// How soon to look again when one thread is paused and others are still busy.
+/// How soon to look again when one thread is paused and others are still busy. Long turns look less often.
 const RECHECK: Duration = Duration::from_micros(200);
 /// A whole run may print this many times what one turn may.
 const TURNS_OF_OUTPUT: usize = 16;
@@ -100,10 +100,11 @@ impl Supervisor {
 
     fn watch(&mut self, began: Instant) -> Result<Stop, RunError> {
         loop {
-            let may_be_resting = self.calls.holds_any() || self.process.listener.is_none();
+            let held = self.calls.held();
+            let may_be_resting = held > 0 || self.process.listener.is_none();
             let quick = began.elapsed() < QUICK_TURN;
             let patience = match (may_be_resting, quick) {
-                (true, _) => RECHECK,
+                (true, _) => (began.elapsed() / 16).clamp(RECHECK, meter::PERIOD),
                 (false, true) => QUICK_TURN,
                 (false, false) => meter::PERIOD,
             };
@@ -129,7 +130,9 @@ impl Supervisor {
             {
                 return Ok(Stop::Exceeded(limit));
             }
-            match self.rest()? {
+            // Just after a call is answered, its thread is sure to be busy.
+            let is_busy = ready.call && self.calls.held() == held;
+            match self.rest(is_busy)? {
                 Rest::AwaitingInput => return Ok(Stop::Waiting),
                 Rest::Oversleeping => return Ok(Stop::Exceeded(Limit::Wall)),
                 Rest::Resumed | Rest::Blocked => {}
@@ -175,7 +178,7 @@ impl Supervisor {
             }
             Decision::NewTask => {
                 if self.threads >= self.limits.processes.count() {
-                    self.threads = self.census().threads().len();
+                    self.threads = self.census().threads().count();
                 }
                 if self.threads >= self.limits.processes.count() {
                     return Ok(Some(Limit::Processes));
@@ -189,15 +192,19 @@ impl Supervisor {
     }
 
     /// Moves the run on if none of its threads can move by itself.
-    fn rest(&mut self) -> Result<Rest, RunError> {
+    fn rest(&mut self, is_busy: bool) -> Result<Rest, RunError> {
         if self.process.listener.is_none() {
             return self.rest_without_listener();
         }
-        if !self.calls.holds_any() || !self.is_alone() && self.blocked_threads()?.is_none() {
-            return Ok(Rest::Blocked);
+        let is_resting = !is_busy
+            && self.calls.held() > 0
+            && (self.is_alone() || self.blocked_threads()?.is_some());
+        let listener = self.process.listener.as_ref().expect("checked above");
+        if is_resting {
+            return self.calls.at_rest(listener);
         }
-        self.calls
-            .at_rest(self.process.listener.as_ref().expect("checked above"))
+        self.calls.wake_overdue(listener)?;
+        Ok(Rest::Blocked)
     }
 
     /// Asks `/proc` what each blocked thread is waiting for.
@@ -209,7 +216,10 @@ impl Supervisor {
         let awaited =
             calls.any(|call| interest(&call, &self.terminal).ok() == Some(Interest::AwaitsInput));
         Ok(
-            if !awaited || self.terminal.has_input()? || self.census().threads() != threads {
+            if !awaited
+                || self.terminal.has_input()?
+                || self.census().threads().ne(threads.iter().copied())
+            {
                 Rest::Blocked
             } else if self.calls.type_unasked(&self.terminal)? {
                 Rest::Resumed
@@ -221,13 +231,9 @@ impl Supervisor {
 
     /// The run's threads, if every one is blocked on something that the grader has seen to.
     fn blocked_threads(&mut self) -> Result<Option<Vec<Thread>>, RunError> {
-        let threads = self.census().threads();
-        if threads
-            .iter()
-            .any(|thread| thread.state == ThreadState::Busy)
-        {
+        let Some(threads) = self.census().threads_if_none_is_busy() else {
             return Ok(None);
-        }
+        };
         // A thread may be blocked on a full screen or on a call that we have not heard, or may
         // have been woken by another while the first count was going round.
         let printed = self.output.len();
@@ -236,7 +242,7 @@ impl Supervisor {
         if self.output.len() > printed
             || ready.call
             || ready.exit
-            || self.census().threads() != threads
+            || self.census().threads().ne(threads.iter().copied())
         {
             return Ok(None);
         }
@@ -249,7 +255,13 @@ impl Supervisor {
     }
 
     fn measure(&mut self) -> Result<Option<Limit>, RunError> {
-        self.meter.read(&self.census(), &self.folder)
+        let census = self.census();
+        // A thread that waits for the grader, to answer it or to empty its screen, is not idle.
+        let is_idle = census.threads_if_none_is_busy().is_some() && {
+            let ready = self.poll(Duration::ZERO, true)?;
+            !ready.call && !ready.screen
+        };
+        self.meter.read(&census, is_idle, &self.folder)
     }
 
     fn ending(&mut self) -> Result<Stop, RunError> {

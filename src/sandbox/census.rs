@@ -15,20 +15,13 @@ pub struct Census {
     processes: Vec<u32>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Thread {
     pub id: u32,
-    pub state: ThreadState,
-    /// Grows whenever the thread has run and blocked again.
-    pub times_blocked: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ThreadState {
     /// Running, ready to run, or waiting for the disk.
-    Busy,
-    Blocked,
-    Ended,
+    is_busy: bool,
+    /// Grows whenever the thread has run and blocked again.
+    times_blocked: u64,
 }
 
 impl Census {
@@ -46,26 +39,27 @@ impl Census {
         }
     }
 
-    pub fn threads(&self) -> Vec<Thread> {
+    pub fn threads(&self) -> impl Iterator<Item = Thread> {
         let ids = self
             .processes
             .iter()
             .flat_map(|process| numbered(format!("/proc/{process}/task")));
         ids.map(|id| {
             let status = read(id, "status");
-            let state = match field(&status, "State:") {
-                Some("S" | "T" | "t") => ThreadState::Blocked,
-                Some("Z") => ThreadState::Ended,
-                // One that has just gone may have woken another on its way.
-                _ => ThreadState::Busy,
-            };
+            // One that has just gone counts as busy: it may have woken another on its way.
+            let is_busy = !matches!(field(&status, "State:"), Some("S" | "T" | "t" | "Z"));
             Thread {
                 id,
-                state,
+                is_busy,
                 times_blocked: number(&status, "voluntary_ctxt_switches:"),
             }
         })
-        .collect()
+    }
+
+    pub fn threads_if_none_is_busy(&self) -> Option<Vec<Thread>> {
+        self.threads()
+            .map(|thread| (!thread.is_busy).then_some(thread))
+            .collect()
     }
 
     /// Includes children that have ended and been waited for.

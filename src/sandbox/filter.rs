@@ -13,7 +13,7 @@ use seccompiler::{
 /// The common calls. Each one listed slows every start, so rare ones are in `policy` instead.
 #[rustfmt::skip]
 const FREE: &[c_long] = &[
-    SYS_write, SYS_writev, SYS_pread64, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3,
+    SYS_write, SYS_writev, SYS_pread64, SYS_lseek, SYS_dup, SYS_dup3,
     SYS_pipe2, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_faccessat2,
     SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_mprotect, SYS_munmap, SYS_mremap, SYS_madvise,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_sigaltstack,
@@ -95,6 +95,15 @@ fn rules() -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError> {
         (
             SYS_mmap,
             vec![bits(3, MAP_SHARED, 0)?, word(1, Le, FREE_SHARED_BYTES)?],
+        ),
+        (SYS_close, vec![int(0, Ne, super::SUPPORT_DESCRIPTOR)?]),
+        (
+            SYS_close_range,
+            vec![bits(
+                2,
+                CLOSE_RANGE_UNSHARE as c_int,
+                CLOSE_RANGE_UNSHARE as c_int,
+            )?],
         ),
         (SYS_prlimit64, vec![int(0, Eq, 0)?]),
         (SYS_fcntl, vec![int(1, Le, F_SETFL)?]),

@@ -14,6 +14,7 @@ mod sys;
 mod watchdog;
 
 use std::ffi::{CString, OsStr, OsString};
+use std::fs::File;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
@@ -35,6 +36,10 @@ pub use sys::{Call, Listener, Reply, can_pin_addresses, landlock_version};
 use watchdog::Watchdog;
 
 const PRELOAD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"));
+/// Programs reach the support folder through this descriptor, which they cannot close. Its real
+/// path differs each time, and the loader would leave pieces of that on the stack.
+const SUPPORT_DESCRIPTOR: i32 = 200;
+const SUPPORT: &str = "support";
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 /// With less free space than this, a failure may be the disk's.
@@ -106,6 +111,7 @@ pub struct Sandbox {
     filter: seccompiler::BpfProgram,
     has_listener: AtomicBool,
     scratch_paths: Regex,
+    support: File,
     watchdog: Watchdog,
     work: TempDir,
 }
@@ -139,15 +145,10 @@ impl Sandbox {
                 regex::escape(&work.path().to_string_lossy())
             ))
             .map_err(io::Error::other)?,
+            support: make_support_folder(&work.path().join(SUPPORT))?,
             watchdog: Watchdog::start(work.path())?,
             work,
         };
-        fs::create_dir(sandbox.support_folder())?;
-        fs::write(sandbox.support_folder().join("preload.so"), PRELOAD)?;
-        // Habits from Windows, which should neither fail nor print an error.
-        for name in ["pause", "cls", "color", "title", "chcp", "PAUSE", "CLS"] {
-            write_executable(&sandbox.support_folder().join(name), b"#!/bin/sh\n")?;
-        }
         Ok(Arc::new(sandbox))
     }
 
@@ -176,9 +177,10 @@ impl Sandbox {
     /// The system's toolchain and libraries, and `extra`.
     pub fn readable(&self, extra: &[PathBuf]) -> Arc<Readable> {
         Arc::new(match self.confinement {
-            Confinement::On => {
-                Readable::new(&[extra, &[self.support_folder()]].concat(), &self.private)
-            }
+            Confinement::On => Readable::new(
+                &[extra, &[self.work.path().join(SUPPORT)]].concat(),
+                &self.private,
+            ),
             Confinement::Off => Readable::default(),
         })
     }
@@ -207,9 +209,10 @@ impl Sandbox {
         let mut launch = sys::Launch {
             executable: &c_string(command.executable.as_os_str())?,
             arguments: &c_strings(&command.arguments)?,
-            environment: &c_strings(&self.environment(command))?,
+            environment: &c_strings(&environment(command))?,
             folder: &c_string(folder.as_os_str())?,
             terminal,
+            inherited: (self.support.as_fd(), SUPPORT_DESCRIPTOR),
             resources: &command.limits.resources(),
             ruleset: ruleset.as_ref().map(AsFd::as_fd),
             filter: self.has_listener().then_some(&self.filter),
@@ -234,35 +237,39 @@ impl Sandbox {
         };
         Ok(Process::adopt(leader, listener, Arc::clone(self))?)
     }
+}
 
-    /// The same on every machine, but for two paths.
-    fn environment(&self, command: &Command) -> Vec<OsString> {
-        let folders = command
-            .search_path
-            .iter()
-            .map(|folder| folder.display().to_string());
-        let path: Vec<String> = folders
-            .chain([
-                SYSTEM_PATH.into(),
-                self.support_folder().display().to_string(),
-            ])
-            .collect();
-        let mut variables = vec![
-            format!("PATH={}", path.join(":")),
-            format!("LD_PRELOAD={}/preload.so", self.support_folder().display()),
-        ];
-        let fixed = "HOME=. TMPDIR=. LANG=C.UTF-8 TZ=UTC0 TERM=xterm NO_COLOR=1 PYTHONHASHSEED=0 PYTHONDONTWRITEBYTECODE=1";
-        variables.extend(fixed.split(' ').map(String::from));
-        // These strings sit above the stack, so their total length decides its addresses.
-        let length =
-            variables.iter().map(String::len).sum::<usize>() + command.executable.as_os_str().len();
-        variables.push(format!("PADDING={}", ".".repeat(1024 - length % 1024)));
-        variables.into_iter().map(OsString::from).collect()
-    }
+/// The same on every machine, but for the toolchain's folder.
+fn environment(command: &Command) -> Vec<OsString> {
+    let support = format!("/proc/self/fd/{SUPPORT_DESCRIPTOR}");
+    let folders = command
+        .search_path
+        .iter()
+        .map(|folder| folder.display().to_string());
+    let path: Vec<String> = folders
+        .chain([SYSTEM_PATH.into(), support.clone()])
+        .collect();
+    let mut variables = vec![
+        format!("PATH={}", path.join(":")),
+        format!("LD_PRELOAD={support}/preload.so"),
+    ];
+    let fixed = "HOME=. TMPDIR=. LANG=C.UTF-8 TZ=UTC0 TERM=xterm NO_COLOR=1 PYTHONHASHSEED=0 PYTHONDONTWRITEBYTECODE=1";
+    variables.extend(fixed.split(' ').map(String::from));
+    // These strings sit above the stack, so their total length decides its addresses.
+    let length =
+        variables.iter().map(String::len).sum::<usize>() + command.executable.as_os_str().len();
+    variables.push(format!("PADDING={}", ".".repeat(1024 - length % 1024)));
+    variables.into_iter().map(OsString::from).collect()
+}
 
-    fn support_folder(&self) -> PathBuf {
-        self.work.path().join("support")
+fn make_support_folder(folder: &Path) -> io::Result<File> {
+    fs::create_dir(folder)?;
+    fs::write(folder.join("preload.so"), PRELOAD)?;
+    // Habits from Windows, which should neither fail nor print an error.
+    for name in ["pause", "cls", "color", "title", "chcp", "PAUSE", "CLS"] {
+        write_executable(&folder.join(name), b"#!/bin/sh\n")?;
     }
+    File::open(folder)
 }
 
 fn c_string(text: &OsStr) -> io::Result<CString> {

@@ -103,7 +103,9 @@ pub fn decide(call: &Call, group: Pid, confinement: Confinement) -> Decision {
     match call.number {
         // Nothing ever leaves the process group, so that one signal ends the whole run.
         SYS_setsid | SYS_setpgid => allow_if(false),
-        SYS_clone3 => Decision::Reply(Reply::Fail(ENOSYS)),
+        // The support folder stays open. Without `close_range`, callers close one by one.
+        SYS_close => Decision::Reply(Reply::Return(0)),
+        SYS_close_range | SYS_clone3 => Decision::Reply(Reply::Fail(ENOSYS)),
         SYS_clone if first & NEW_NAMESPACE_OR_PARENT == 0 => Decision::NewTask,
         #[cfg(target_arch = "x86_64")]
         SYS_fork | SYS_vfork => Decision::NewTask,

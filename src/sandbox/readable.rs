@@ -48,7 +48,11 @@ impl Readable {
         roots.dedup();
         let mut readable = Self::default();
         for root in roots {
-            readable.add(&root, private);
+            match root.is_file() {
+                // Named by itself, so it is meant.
+                true => readable.0.extend(handle(&root)),
+                false => readable.add(&root, private),
+            }
         }
         readable
     }

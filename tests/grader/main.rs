@@ -2,7 +2,16 @@
 
 #![cfg(grader)]
 
-mod coinswap;
-mod source_rules;
+mod building;
 mod class;
+mod coinswap;
+mod comparing;
+mod configuration;
+mod confinement;
+mod greeter;
+mod our_faults;
+mod own_assignment;
+mod repeatability;
+mod running;
+mod source_rules;
 mod support;

@@ -68,10 +68,14 @@ impl<'a> Comparer<'a> {
         let (expected, mut actual) = (page(expected_turn), page(actual_turn));
 
         let figure = actual.figure();
-        if should_refuse && expected.figure().is_empty() && self.is_redrawn(&figure) {
-            actual.lines.retain(|line| !line.is_figure);
-        } else if !figure.is_empty() {
+        let draws_nothing_new = self.is_redrawn(&figure);
+        // A program that objects and then makes the move has not refused it.
+        let refuses = actual.refuses()
+            && (draws_nothing_new || should_refuse && !expected.figure().is_empty());
+        if !draws_nothing_new {
             self.last_figure = figure;
+        } else if should_refuse && expected.figure().is_empty() {
+            actual.lines.retain(|line| !line.is_figure);
         }
         let divergence = if should_refuse
             && self.tolerance.takes_any_refusal()
@@ -90,7 +94,7 @@ impl<'a> Comparer<'a> {
             (wanted, got) => wanted == got,
         };
         TurnComparison {
-            refuses: actual.refuses(),
+            refuses,
             expected,
             actual,
             divergence,

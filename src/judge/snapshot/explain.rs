@@ -45,6 +45,9 @@ fn what_went_wrong(got: Stop, wanted: Stop, comparison: &TurnComparison) -> Stri
         (Stop::Waiting, _) if printed_too_little => {
             "asked for input here, but should have printed this first".into()
         }
+        _ if comparison.should_refuse && !comparison.refuses && comparison.actual.refuses() => {
+            "objected to that input, but then acted on it".into()
+        }
         _ if comparison.should_refuse && !comparison.refuses => {
             "should have refused that input, with a message".into()
         }

@@ -65,16 +65,16 @@ impl Page {
         for found in tolerance
             .ignore
             .iter()
-            .flat_map(|pattern| pattern.find_iter(&text))
+            .flat_map(|pattern| pattern.parts(&text))
         {
-            covered[found.range()].fill(true);
+            covered[found].fill(true);
         }
         let mut matches = Vec::new();
         for (number, pattern) in wildcards.enumerate() {
-            for found in pattern.find_iter(&text) {
-                if !found.is_empty() && !covered[found.range()].contains(&true) {
-                    covered[found.range()].fill(true);
-                    matches.push((found.range(), number));
+            for found in pattern.parts(&text) {
+                if !found.is_empty() && !covered[found.clone()].contains(&true) {
+                    covered[found.clone()].fill(true);
+                    matches.push((found, number));
                 }
             }
         }
@@ -111,10 +111,13 @@ impl Page {
         self.lines.iter().any(|line| line.is_refusal)
     }
 
+    /// The lines of figures that could show the program's state, unlike a row of stars.
     pub fn figure(&self) -> Vec<Line> {
+        let is_mark =
+            |symbol: &Symbol| matches!(symbol, Symbol::Character(mark) if mark.is_alphanumeric());
         self.lines
             .iter()
-            .filter(|line| line.is_figure)
+            .filter(|line| line.is_figure && line.symbols.iter().any(is_mark))
             .cloned()
             .collect()
     }

@@ -1,5 +1,7 @@
 //! What may differ from a snapshot.
 
+use std::ops::Range;
+
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
@@ -75,6 +77,18 @@ impl Tolerance {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Pattern(std::sync::Arc<Regex>);
+
+impl Pattern {
+    /// Where it matches, or only where its group named `part` does.
+    pub fn parts<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
+        self.0.captures_iter(text).map(|found| {
+            found
+                .name("part")
+                .unwrap_or_else(|| found.get_match())
+                .range()
+        })
+    }
+}
 
 impl std::ops::Deref for Pattern {
     type Target = Regex;

@@ -1,4 +1,4 @@
-//! A small library, built by `build.rs`, that is preloaded into every program. It pins the two
+//! A small library, built by `build.rs`, that is preloaded into every program. It pins the
 //! sources of chance that the supervisor cannot. It confines nothing.
 
 #![no_std]
@@ -53,6 +53,17 @@ pub extern "C" fn kill(pid: c_int, signal: c_int) -> c_int {
     // SAFETY: `kill` takes two integers.
     unsafe { syscall(number::KILL, c_long::from(real), c_long::from(signal)) as c_int }
 }
+
+/// The loader times itself with the processor's cycle counter, and leaves the readings on the
+/// stack, where an uninitialised variable would find them.
+extern "C" fn wipe_loader_leftovers() {
+    core::hint::black_box(&mut [0_u8; 12 * 1024]);
+}
+
+// SAFETY: the section holds functions for the loader to call, and this one needs no arguments.
+#[unsafe(link_section = ".init_array")]
+#[used]
+static AT_LOAD: extern "C" fn() = wipe_loader_leftovers;
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {

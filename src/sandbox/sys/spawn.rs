@@ -22,6 +22,8 @@ pub struct Launch<'a> {
     pub environment: &'a [CString],
     pub folder: &'a CStr,
     pub terminal: BorrowedFd<'a>,
+    /// A descriptor to pass on, and its number in the child.
+    pub inherited: (BorrowedFd<'a>, c_int),
     pub resources: &'a [(Resource, u64)],
     /// With a Landlock ruleset, root's capabilities are dropped too.
     pub ruleset: Option<BorrowedFd<'a>>,
@@ -139,11 +141,13 @@ fn become_program(shared: &mut Shared) -> Result<Infallible, SpawnError> {
                 libc::CLOSE_RANGE_UNSHARE | libc::CLOSE_RANGE_CLOEXEC,
             ),
         )?;
-        for standard in 0..3 {
-            checked(
-                "attach the terminal",
-                libc::dup3(launch.terminal.as_raw_fd(), standard, 0).into(),
-            )?;
+        let terminal = [0, 1, 2].map(|number| (launch.terminal, number));
+        for (descriptor, number) in terminal.into_iter().chain([launch.inherited]) {
+            let status = match descriptor.as_raw_fd() {
+                same if same == number => libc::fcntl(same, libc::F_SETFD, 0),
+                other => libc::dup3(other, number, 0),
+            };
+            checked("pass on a descriptor", status.into())?;
         }
     }
     // SAFETY: both arrays end in null, and point at strings that `launch` keeps alive.
