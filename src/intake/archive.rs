@@ -62,7 +62,10 @@ impl Format {
             Self::Zip => unpack_zip(path, spool(path, data, into)?, into),
             Self::SevenZip => unpack_7z(path, spool(path, data, into)?, into),
             Self::Gzip => unpack_gzip(path, data, into),
-            Self::Tar => unpack_tar(path, data, into),
+            Self::Tar => {
+                into.count_unpacked(size)?;
+                unpack_tar(path, data, into)
+            }
         }
     }
 }
@@ -97,6 +100,9 @@ pub fn zip_error(path: &str, error: ZipError) -> IntakeError {
 fn unpack_zip(path: &str, data: impl Read + Seek, into: &mut Collector) -> Result<(), IntakeError> {
     let failed = |error| zip_error(path, error);
     let mut zip = ZipArchive::new(data).map_err(failed)?;
+    if zip.has_duplicate_names() {
+        return Err(IntakeError::damaged(path, "two entries have one name"));
+    }
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index).map_err(failed)?;
         let inner = into.admit(path, &entry.name().map_err(failed)?)?;
@@ -190,6 +196,9 @@ fn unpack_7z(path: &str, data: impl Read + Seek, into: &mut Collector) -> Result
         sevenz_rust2::Error::Io(cause, _) => IntakeError::reading(path, cause),
         sevenz_rust2::Error::UnsupportedCompressionMethod(method) if method.contains("AES") => {
             Unusable::Encrypted(path.into()).into()
+        }
+        sevenz_rust2::Error::UnsupportedCompressionMethod(method) => {
+            IntakeError::damaged(path, format!("{method} compression is not supported"))
         }
         other => IntakeError::damaged(path, other),
     };

@@ -30,7 +30,8 @@ pub fn layout(table: &Table, id: usize) -> Result<Layout, WorksheetError> {
         rows.iter().all(|(_, row, _)| test(row.cell(column)))
     };
     let width = table.header.width();
-    let is_maximum = |column| all(column, &|cell| number(cell).is_some_and(|most| most > 0.0));
+    let is_positive = |cell: &str| number(cell).is_some_and(|most| most > 0.0);
+    let is_maximum = |column| all(column, &is_positive);
     let is_grade = |column| all(column, &|cell| number(cell).is_some() || is_blank(cell));
     let is_constant = |column| all(column, &|cell| cell == rows[0].1.cell(column));
     let by_position = || {
@@ -44,14 +45,19 @@ pub fn layout(table: &Table, id: usize) -> Result<Layout, WorksheetError> {
         .or_else(|| by_position().filter(|(found, _)| *found == grade)),
         None => by_position(),
     }
-    .filter(|&(_, maximum)| is_maximum(maximum))
     .ok_or(WorksheetError::NoMaximum)?;
+    if let Some((_, row, _)) = rows
+        .iter()
+        .find(|(_, row, _)| !is_positive(row.cell(maximum)))
+    {
+        return Err(WorksheetError::BadMaximum(row.line));
+    }
 
-    // Comments follow the second time. A comment in any other column would spoil the upload.
+    // Comments follow the time of grading. A comment in any other column would spoil the upload.
     let is_time = |&column: &usize| {
         table.header.cell(column).contains(['(', '（']) || all(column, &is_time_or_dash)
     };
-    let after_times = || Some((maximum + 1..width).filter(is_time).nth(1)? + 1);
+    let after_times = || Some((maximum + 1..width).filter(is_time).take(2).last()? + 1);
     let comment = (table.column(&["Feedback comments"]).or_else(after_times))
         .filter(|&column| column + 1 == width || !is_time(&column))
         .filter(|&column| column < width && !table.header.cell(column).is_empty());

@@ -27,6 +27,8 @@ pub enum WorksheetError {
         "it has no Grade column followed by a Maximum Grade above zero; an assignment that is graded on a scale must be changed to points"
     )]
     NoMaximum,
+    #[error("on line {0}, the maximum grade is not a plain number above zero")]
+    BadMaximum(usize),
     #[error("choose the assignment's column with --column; the gradebook has {0}")]
     WhichColumn(String),
     #[error("--column is for a Canvas gradebook, and this is a Moodle worksheet")]

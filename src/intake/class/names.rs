@@ -1,6 +1,6 @@
 //! The names that Moodle and Canvas give to the entries of a download.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -64,18 +64,17 @@ pub fn canvas(name: &str) -> Option<LmsName<'_>> {
     })
 }
 
-/// Canvas's names are easy to meet by chance, as in `ada_2026_1_hex.cpp`. In a real download most
-/// files have one, a user id has one owner, and no two users share an attachment id.
+/// Canvas's names are easy to meet by chance, as in `ada_2026_1_hex.cpp` or `hw_1_5521_ada.cpp`, and
+/// believing those would merge students. In a real download most files have such a name, a user id
+/// has one owner, and many files have more than one user id.
 pub fn is_canvas_download<'a>(file_names: impl Iterator<Item = &'a str>, entries: usize) -> bool {
+    const FILES_OF_ONE_STUDENT: usize = 8;
     let names: Vec<LmsName> = file_names.filter_map(canvas).collect();
     let mut owners = HashMap::new();
     let one_owner_each =
         (names.iter()).all(|name| *owners.entry(name.number).or_insert(name.owner) == name.owner);
-    let uploads: HashSet<_> = (names.iter().filter(|name| name.file.is_some()))
-        .map(|name| (name.prefix.rsplit('_').nth(1), name.number))
-        .collect();
-    let attachments: HashSet<_> = uploads.iter().map(|(attachment, _)| attachment).collect();
-    names.len() * 2 > entries && one_owner_each && attachments.len() == uploads.len()
+    let is_plausible = owners.len() > 1 || names.len() <= FILES_OF_ONE_STUDENT;
+    names.len() * 2 > entries && one_owner_each && is_plausible
 }
 
 /// Canvas renames a file that is handed in again, so `board.h` arrives as `board-1.h` and the

@@ -121,7 +121,7 @@ fn per_cent(part: usize, whole: usize) -> usize {
 /// A summary without its quotations, numbers and cells, which differ between cases of one fault.
 fn kind_of(summary: &str) -> String {
     static PARTICULARS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"`[^`]*`|"[^"]*"|\b[A-Za-z]?[0-9]+(x[0-9]+)?\b|\b[xo]\b"#)
+        Regex::new(r#"`[^`]*`|"[^"]*"|\b([A-Z] ?|[a-z])?[0-9]+(x[0-9]+)?\b|\b[xo]\b"#)
             .expect("the pattern is valid")
     });
     PARTICULARS.replace_all(summary, "").into_owned()

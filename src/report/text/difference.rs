@@ -3,16 +3,15 @@
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::{BAD, DIM, GOOD, lines};
+use super::{BAD, DIM, GOOD, ORDINARY_LENGTH, first_chars, lines};
 use crate::judge::{Difference, Excerpt};
 use crate::report::words::{legend, marked_text};
 
 /// Two columns that need more than this go one above the other.
 const SIDE_BY_SIDE_WIDTH: usize = 74;
 /// How much of a long line stays before the difference, so that no terminal wraps it away from its
-/// carets. Lines of ordinary length stay whole.
+/// carets.
 const CONTEXT_BEFORE: usize = 56;
-const ORDINARY_LENGTH: usize = 200;
 
 /// A styled line, and the columns that it takes.
 #[derive(Default)]
@@ -95,13 +94,6 @@ fn column(title: &str, excerpt: &Excerpt, style: Style) -> Vec<Line> {
 fn last_chars(text: &str, count: usize) -> String {
     match text.char_indices().nth_back(count) {
         Some((cut, dropped)) => format!("…{}", &text[cut + dropped.len_utf8()..]),
-        None => text.into(),
-    }
-}
-
-fn first_chars(text: &str, count: usize) -> String {
-    match text.char_indices().nth(count) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
         None => text.into(),
     }
 }

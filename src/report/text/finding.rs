@@ -1,6 +1,8 @@
 //! One finding: what went wrong, how to see it, and what to try.
 
-use super::{BOLD, DIM, TYPED, board, difference, indented, lines, wrapped};
+use super::{
+    BOLD, DIM, ORDINARY_LENGTH, TYPED, board, difference, first_chars, indented, lines, wrapped,
+};
 use crate::judge::{Exchange, Finding};
 use crate::report::words::{last_turns, one_line, typed_line};
 
@@ -16,7 +18,9 @@ pub fn render(finding: &Finding) -> String {
     blocks.extend(finding.typed.as_deref().map(what_to_type));
     match &finding.difference {
         Some(found) => blocks.push(difference::render(found)),
-        None => blocks.extend(dialogue_end(&finding.dialogue)),
+        // A drawn board already tells what came before the last turn.
+        None if finding.hex_board.is_some() => blocks.extend(dialogue_end(&finding.dialogue, 8)),
+        None => blocks.extend(dialogue_end(&finding.dialogue, 24)),
     }
     blocks.extend(finding.hex_board.as_ref().map(board::render));
     let hint = (finding.hint.as_ref()).map(|hint| wrapped(&format!("Hint: {hint}")));
@@ -50,13 +54,16 @@ fn what_to_type(typed: &[String]) -> String {
     text
 }
 
-fn dialogue_end(dialogue: &[Exchange]) -> Option<String> {
-    const MAX_LINES: usize = 24;
-    let turn = |turn: &Exchange| match &turn.typed {
-        Some(line) => format!("{TYPED}{line}{TYPED:#}\n{}", turn.output),
-        None => turn.output.clone(),
+fn dialogue_end(dialogue: &[Exchange], max_lines: usize) -> Option<String> {
+    let turn = |turn: &Exchange| {
+        let typed = (turn.typed.as_ref()).map(|line| format!("{TYPED}{line}{TYPED:#}\n"));
+        let output = turn
+            .output
+            .split('\n')
+            .map(|line| first_chars(line, ORDINARY_LENGTH));
+        typed.unwrap_or_default() + &lines(output)
     };
-    let shown = last_turns(dialogue, MAX_LINES);
+    let shown = last_turns(dialogue, max_lines);
     // The first typed line follows the prompt that the turn before it ended with.
     let earlier = dialogue[..dialogue.len() - shown.len()].last();
     let prompt = earlier.and_then(|turn| turn.output.rsplit('\n').next());

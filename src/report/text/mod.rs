@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::words::{self, one_line};
 use crate::dialogue::screen::printable;
-use crate::score::{CriterionResult, Status, SubmissionResult};
+use crate::score::{CriterionResult, Points, Status, SubmissionResult};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -17,14 +17,19 @@ const BAD: Style = AnsiColor::Red.on_default().bold();
 const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
 const TYPED: Style = AnsiColor::Cyan.on_default().bold();
 
+/// After a report this long, the marks are given again.
+const SCROLLED_AWAY_LINES: usize = 60;
+/// Only a line longer than this is ever cut.
+const ORDINARY_LENGTH: usize = 200;
+
 /// The whole report, with ANSI styles. Findings of hidden criteria are shown if `result` has them.
 pub fn render(result: &SubmissionResult) -> String {
     let (assignment, id) = (one_line(&result.assignment), one_line(&result.id));
     let mut blocks = vec![format!("{BOLD}{assignment}: {id}{BOLD:#}")];
     blocks.extend(status(result));
-    if (result.criteria.iter()).any(|criterion| criterion.passed.is_some()) {
-        blocks.push(lines(result.criteria.iter().map(mark_line)));
-    }
+    let is_judged = (result.criteria.iter()).any(|criterion| criterion.passed.is_some());
+    let marks = is_judged.then(|| lines(result.criteria.iter().map(mark_line)));
+    blocks.extend(marks.clone());
     for criterion in &result.criteria {
         let details = details(criterion);
         if !details.is_empty() && (result.status != Status::BuildFailed || !criterion.hidden) {
@@ -35,6 +40,8 @@ pub fn render(result: &SubmissionResult) -> String {
         }
     }
     blocks.extend(remarks(result));
+    let length: usize = blocks.iter().map(|block| block.lines().count()).sum();
+    blocks.extend(marks.filter(|_| length > SCROLLED_AWAY_LINES));
     let style = match result.score {
         None => UNSURE,
         Some(_) if result.is_pass() => GOOD,
@@ -76,6 +83,7 @@ fn verdict(criterion: &CriterionResult) -> (Style, &'static str) {
     match criterion.passed {
         Some(true) => (GOOD, "pass"),
         Some(false) if criterion.extra_credit => (UNSURE, "miss"),
+        Some(false) if criterion.score > Some(Points::ZERO) => (UNSURE, "part"),
         Some(false) => (BAD, "FAIL"),
         None => (UNSURE, "  ? "),
     }
@@ -132,4 +140,11 @@ fn wrapped(text: &str) -> String {
         }
         broken
     }))
+}
+
+fn first_chars(text: &str, count: usize) -> String {
+    match text.char_indices().nth(count) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.into(),
+    }
 }

@@ -69,6 +69,10 @@ fn names_that_only_resemble_canvas_stay_apart() {
         .write("class/two_2026_2_hw.c", UNSIGNED);
     course.grade("class");
     assert_eq!(course.scores(), "one_2026_1_hw=110 two_2026_2_hw=70");
+    for number in 1..10 {
+        course.write(&format!("other/hw_1_552{number}_student.txt"), "");
+    }
+    assert!(course.grade("other").contains("9 submissions"));
 }
 
 #[test]

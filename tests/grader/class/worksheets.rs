@@ -114,6 +114,7 @@ fn a_worksheet_that_cannot_be_filled_is_refused_with_the_cause() {
                 .into(),
             "scale",
         ),
+        (clean.replace("50.00", "N/A").into(), "line 2, the maximum"),
         (clean.replace("s2@", "s2,").into(), "line 3 has 12 cells"),
         (
             b"Identifier,Full name\nParticipant 1,\xd6".to_vec(),
