@@ -32,7 +32,7 @@ mod bench {
     const BARE_LOOP: &str = r#"ls class | xargs -P "$(nproc)" -I {} sh -c '
         g++ "class/$1" -o "bare/$1.out" || exit 255
         for input in inputs/*.txt; do
-            timeout 2 "bare/$1.out" <"$input" | diff -q - "$input.expected" >/dev/null
+            timeout 2 "bare/$1.out" <"$input" 2>&1 | diff - "$input.expected" >/dev/null
         done; true' sh {}"#;
 
     pub fn run(size: usize, large: usize) -> Result<()> {

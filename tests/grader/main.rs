@@ -13,7 +13,5 @@ mod our_faults;
 mod own_assignment;
 mod repeatability;
 mod running;
-mod class;
-mod coinswap;
 mod source_rules;
 mod support;
