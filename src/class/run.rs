@@ -1,12 +1,12 @@
 //! Takes each submission from its entry to its record, on all cores.
 
-use std::io;
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::{fmt, io};
 
 use anyhow::Context;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::judgements::{Judgements, Source};
 use super::{OutFolder, Overrides, Summary};
@@ -143,8 +143,15 @@ fn own_path(entry: &Entry) -> String {
 
 /// On standard error, and only if that is a terminal.
 fn progress_bar(total: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("Grading {wide_bar:.cyan} {pos}/{len}, {eta} left");
-    let bar = ProgressBar::new(total as u64).with_style(style.expect("the template is valid"));
+    // Before the first submission is done there is nothing to estimate from.
+    let left = |state: &ProgressState, text: &mut dyn fmt::Write| {
+        if state.pos() > 0 {
+            let _ = write!(text, ", {:#} left", HumanDuration(state.eta()));
+        }
+    };
+    let style = ProgressStyle::with_template("Grading {bar:40.cyan} {pos}/{len}{left}");
+    let style = style.expect("the template is valid").with_key("left", left);
+    let bar = ProgressBar::new(total as u64).with_style(style);
     bar.tick();
     bar
 }
