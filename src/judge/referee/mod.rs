@@ -32,7 +32,7 @@ pub fn judge(program: &Program, given: Option<&GivenDialect>) -> Result<Report, 
     let (dialect, spent) = match learn::learn(program, &given)? {
         Learned::Dialect(dialect, spent) => (dialect, spent),
         Learned::Nothing(why) => {
-            let unknown = Check::ALL.map(|check| (check, Ruling::unknown(why.clone())));
+            let unknown = Check::ALL.map(|check| (check, Ruling::unknown((*why).clone())));
             return Ok(Report {
                 rulings: unknown.into(),
                 notes: Vec::new(),

@@ -98,6 +98,17 @@ pub fn judge(
     Ok(losses.ruling())
 }
 
+/// Whether boards went wrong in games that the program nonetheless followed to the right end.
+pub fn hides_stones(games: &[Game]) -> bool {
+    let mut won = games.iter().filter(|game| game.duel.ending == Ending::Won);
+    won.any(|game| {
+        game.duel
+            .misdrawn
+            .as_ref()
+            .is_some_and(|moment| !moment.reply.boards.is_empty())
+    })
+}
+
 fn misdrawn_finding(moment: &Moment, mode: &Mode) -> Finding {
     let (cell, size) = (last_move(moment, mode), moment.board.size());
     let Some(drawing) = moment.reply.boards.last() else {

@@ -129,6 +129,7 @@ fn finding(fault: Fault, bout: &Bout, mode: &Mode) -> Option<Finding> {
         Fault::Foul(Foul::NoStone) => "the computer placed no stone".to_owned(),
         Fault::Foul(Foul::Overwrote) => format!("the computer's turn changed the stone on {named}"),
         Fault::Foul(Foul::ExtraStones) => format!("the computer placed several stones: {named}"),
+        Fault::Foul(Foul::WrongMark) => format!("the computer put the user's mark on {named}"),
         Fault::Ending(ending @ (Ending::MissedWin | Ending::FalseWin)) => {
             return Some(wins::finding(ending, moment, mode, None));
         }

@@ -86,7 +86,7 @@ pub fn judge(program: &Program, dialect: &Dialect, spent: Duration) -> Result<Ve
         dialect.computer.mode().map(play).transpose()
     };
     let (matches, (games, tried)) = rayon::join(against_computer, || rayon::join(duels, trials));
-    let (matches, mut games, ()) = (matches?, games?, tried?);
+    let (mut matches, mut games, ()) = (matches?, games?, tried?);
 
     if let Some((finding, on_larger_boards)) = board::refused_move(program, main, &games, sizes[0])?
     {

@@ -125,14 +125,8 @@ fn word_in_setup(
             }
             Ok::<_, RunError>(run)
         };
-        let mut run = attempt(&mut series.clock)?;
-        if is_stall(run.stop()) {
-            let Some(mut patient) = series.clock.second_chance() else {
-                continue;
-            };
-            run = attempt(&mut patient)?;
-        }
-        if run.stop().is_abnormal() {
+        let run = series.clock.insist(attempt, |run| is_stall(run.stop()))?;
+        if let Some(run) = run.filter(|run| run.stop().is_abnormal()) {
             let summary = format!(
                 "Given a word as {question}, the program {}.",
                 run.stop().describe()
@@ -165,13 +159,17 @@ fn first_fault(
             if series.clock.is_out() {
                 break;
             }
-            let mut fault = attempt(series, trial, why)?;
-            if fault.as_ref().is_some_and(|fault| is_stall(fault.1)) {
-                let Some(patient) = series.clock.second_chance() else {
-                    continue;
-                };
-                fault = attempt(&mut series.fork(patient), trial, why)?;
-            }
+            let (program, mode) = (series.program, series.mode);
+            let timed = |clock: &mut Clock| {
+                let mut series = Series::new(program, mode, clock.clone());
+                let fault = attempt(&mut series, trial, why);
+                *clock = series.clock;
+                fault
+            };
+            let stalled = |fault: &Option<(Finding, Stop)>| {
+                fault.as_ref().is_some_and(|fault| is_stall(fault.1))
+            };
+            let fault = series.clock.insist(timed, stalled)?.flatten();
             let control = Trial {
                 bad: Bad::Nothing,
                 ..trial

@@ -122,7 +122,9 @@ fn accepts(series: &mut Series, side: u8) -> Result<Option<Finding>, RunError> {
 pub fn move_format(series: &mut Series, sizes: &mut Vec<Size>) -> Result<Ruling, RunError> {
     let mode = series.mode;
     let top = mode.spelling.first_row();
-    let large = sizes.iter().copied().find(|size| size.get() > 10 - top);
+    // 11x11 by choice, where row 10 is no edge and the board does not fill a 12x12 array.
+    let large = (sizes.iter().copied().filter(|size| size.get() > 10 - top))
+        .min_by_key(|size| size.get().abs_diff(11));
     let examples = [
         ("A 1", Cell::new(0, 1 - top), Some(mode.size)),
         ("C 10", Cell::new(2, 10 - top), large),
@@ -142,7 +144,8 @@ pub fn move_format(series: &mut Series, sizes: &mut Vec<Size>) -> Result<Ruling,
             continue;
         }
         let own = mode.spelling.name(cell);
-        let takes_own = own != example && attempt(&mode.spelling.lines(cell))?.0;
+        let is_own = mode.spelling.lines(cell) == mode.spelling.instead(example);
+        let takes_own = !is_own && attempt(&mode.spelling.lines(cell))?.0;
         let hint = match (takes_own, size.get() >= 10) {
             (true, _) => format!(
                 "The program takes `{own}`. The handout asks for a capital, a space and a number."
@@ -152,7 +155,7 @@ pub fn move_format(series: &mut Series, sizes: &mut Vec<Size>) -> Result<Ruling,
                 "A row number can have two digits.".to_owned()
             }
             // The cell itself is at fault, which the games will show.
-            (false, _) if own == example => continue,
+            (false, _) if is_own => continue,
             (false, _) => "The handout asks for a capital, a space and a number.".to_owned(),
         };
         let summary = format!("The handout's move `{example}` did not put a stone on that cell.");

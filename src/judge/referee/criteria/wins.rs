@@ -23,7 +23,7 @@ use crate::judge::{Finding, Ruling};
 const BUDGET: Duration = Duration::from_secs(2);
 const SHRINK_BUDGET: Duration = Duration::from_secs(1);
 
-/// The parts of the credit. Each player earns or loses half of each.
+/// The parts of the credit. Each is earned in quarters: by each player, on even and on odd boards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tier {
     Basic,
@@ -33,19 +33,28 @@ pub enum Tier {
 }
 
 impl Tier {
-    fn percent_per_player(self) -> u32 {
+    fn percent_per_quarter(self) -> u32 {
         match self {
-            Self::Basic | Self::Shapes => 15,
-            Self::Random | Self::Large => 10,
+            Self::Basic => 8,
+            Self::Shapes => 7,
+            Self::Random | Self::Large => 5,
         }
     }
 }
 
 pub struct Game {
     pub tier: Tier,
-    /// The transcript's name.
+    /// The transcript's name, if it was played to its last stone.
     pub name: Option<&'static str>,
     pub duel: Duel,
+}
+
+impl Game {
+    /// The part of the credit that a wrong ending of this game costs.
+    fn quarter(&self) -> (Tier, Player, u8) {
+        let last = &self.duel.last;
+        (self.tier, culprit(last), last.board.size().get() % 2)
+    }
 }
 
 type Plan = Vec<(Tier, Option<&'static str>, Script)>;
@@ -100,7 +109,10 @@ pub fn play(program: &Program, mode: &Mode, sizes: &[Size]) -> Result<Vec<Game>,
             if series.clock.is_out() {
                 break;
             }
-            games.extend(duel(&mut series, &script)?.map(|duel| Game { tier, name, duel }));
+            if let Some(duel) = duel(&mut series, &script)? {
+                let name = name.filter(|_| duel.last.moves.last() == script.stones.last());
+                games.push(Game { tier, name, duel });
+            }
         }
         Ok(games)
     });
@@ -133,7 +145,7 @@ pub fn judge(program: &Program, mode: &Mode, games: &[Game]) -> Result<Ruling, R
     let mut shortest: BTreeMap<(Ending, bool), &Game> = BTreeMap::new();
     for game in games.iter().filter(|game| is_wrong(game.duel.ending)) {
         let last = &game.duel.last;
-        lost.insert((game.tier, culprit(last)));
+        lost.insert(game.quarter());
         let length = |game: &Game| (game.duel.last.board.size(), game.duel.last.moves.len());
         let key = (game.duel.ending, last.board.size().get() == Size::MAX);
         let known = shortest.entry(key).or_insert(game);
@@ -154,7 +166,7 @@ pub fn judge(program: &Program, mode: &Mode, games: &[Game]) -> Result<Ruling, R
         && let Some(endless) = endless(program, mode, games)?
     {
         let stalled = games.iter().filter(|game| is_short_stall(game));
-        lost.extend(stalled.map(|game| (game.tier, culprit(&game.duel.last))));
+        lost.extend(stalled.map(Game::quarter));
         findings.push(finding(Ending::Stalled, &endless, mode, None));
     }
     if findings.is_empty() && !games.iter().any(|game| game.duel.ending == Ending::Won) {
@@ -165,12 +177,18 @@ pub fn judge(program: &Program, mode: &Mode, games: &[Game]) -> Result<Ruling, R
     // A player who never wins rightly earns nothing, even where no game got far enough to tell.
     for player in Player::BOTH {
         let mut won = games.iter().filter(|game| game.duel.ending == Ending::Won);
-        if lost.contains(&(Tier::Basic, player)) && !won.any(|g| g.duel.last.mover == player) {
-            lost.extend([Tier::Shapes, Tier::Random, Tier::Large].map(|tier| (tier, player)));
+        let has_lost = lost.iter().any(|quarter| quarter.1 == player);
+        if has_lost && !won.any(|game| game.duel.last.mover == player) {
+            for tier in [Tier::Basic, Tier::Shapes, Tier::Random, Tier::Large] {
+                lost.extend([(tier, player, 0), (tier, player, 1)]);
+            }
         }
     }
     let mut losses = Losses::default();
-    let mut cost: u32 = lost.iter().map(|(tier, _)| tier.percent_per_player()).sum();
+    let mut cost: u32 = lost
+        .iter()
+        .map(|(tier, ..)| tier.percent_per_quarter())
+        .sum();
     for finding in findings {
         losses.add(std::mem::take(&mut cost), finding);
     }

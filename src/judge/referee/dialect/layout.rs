@@ -144,7 +144,9 @@ impl Layout {
                 _ => Some(first.len_utf8()),
             };
             let (piece, after) = row.rest.split_at(end.unwrap_or(row.rest.len()));
-            if piece.chars().all(|c| self.glyph(c).is_some()) {
+            // A zero may be a cell, but not where the row's number belongs.
+            let is_label = first == '0' && row.cells.is_empty() && row.label.is_none();
+            if !is_label && piece.chars().all(|c| self.glyph(c).is_some()) {
                 row.cells
                     .extend(piece.chars().filter_map(|c| self.glyph(c)));
             } else if first.is_alphanumeric() {

@@ -20,9 +20,9 @@ const BUDGET: Duration = Duration::from_secs(10);
 
 pub enum Learned {
     /// With the CPU time that the search took from the program.
-    Dialect(Dialect, Duration),
+    Dialect(Box<Dialect>, Duration),
     /// The dialogue so far.
-    Nothing(Finding),
+    Nothing(Box<Finding>),
 }
 
 pub fn learn(program: &Program, given: &GivenDialect) -> Result<Learned, RunError> {
@@ -31,7 +31,7 @@ pub fn learn(program: &Program, given: &GivenDialect) -> Result<Learned, RunErro
     let mut two_players = search.clear(Kind::TwoPlayers).cloned();
     let mut computer = search.clear(Kind::Computer).cloned();
     let Some(known) = two_players.clone().or(computer.clone()) else {
-        return Ok(Learned::Nothing(not_learned(&search)));
+        return Ok(Learned::Nothing(Box::new(not_learned(&search))));
     };
     // A game in which only one side was seen to move is the kind that is still wanted.
     let unclear = search.found.iter().find(|found| !found.is_clear).cloned();
@@ -72,7 +72,7 @@ pub fn learn(program: &Program, given: &GivenDialect) -> Result<Learned, RunErro
             }
         }
     }
-    Ok(Learned::Dialect(dialect, search.clock.spent()))
+    Ok(Learned::Dialect(Box::new(dialect), search.clock.spent()))
 }
 
 /// Tells a game that fails at once from one that is not there.

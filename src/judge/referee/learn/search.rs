@@ -87,11 +87,11 @@ impl<'a> Search<'a> {
                 break;
             }
             let (Attempt::Ask(lines, _) | Attempt::Move(lines, _)) = &attempt;
-            if self
-                .found
-                .iter()
-                .any(|found| lines.starts_with(&found.lines))
-            {
+            let is_settled = |found: &Found| {
+                lines.starts_with(&found.lines)
+                    && (found.is_clear || lines.len() > found.lines.len())
+            };
+            if self.found.iter().any(is_settled) {
                 continue;
             }
             match attempt {

@@ -15,6 +15,8 @@ pub enum Foul {
     /// A stone that was on the board changed or vanished.
     Overwrote,
     ExtraStones,
+    /// The new stone has the user's mark.
+    WrongMark,
 }
 
 /// One legal move of the computer's.
@@ -37,6 +39,19 @@ pub struct Bout {
     pub typed: Vec<(Cell, usize)>,
     /// The first of each kind, with the cells concerned. The game goes on from the drawn board.
     pub fouls: Vec<(Foul, Moment, Vec<Cell>)>,
+}
+
+impl Bout {
+    /// Forgets all from the first foul on, for a program whose boards cannot be believed.
+    pub fn stop_at_first_foul(&mut self) {
+        if let Some((_, moment, _)) = std::mem::take(&mut self.fouls).into_iter().next() {
+            self.answers
+                .retain(|answer| answer.turns <= moment.turns.len());
+            if self.ending != Ending::Broke {
+                (self.ending, self.last) = (Ending::Unclear, moment);
+            }
+        }
+    }
 }
 
 struct Game<'s, 'a> {
@@ -208,7 +223,11 @@ impl<'s, 'a> Game<'s, 'a> {
             .partition(|&cell| self.board.stone(cell).is_none());
         if let ([cell], []) = (&added[..], &replaced[..]) {
             self.answer(*cell, reply.lines.clone());
-            return None;
+            if drawing.stone(*cell) == Some(computer) {
+                return None;
+            }
+            self.board.set(*cell, Some(mode.first));
+            return Some((Foul::WrongMark, added));
         }
         for &cell in replaced.iter().chain(&added) {
             match drawing.stone(cell) {

@@ -24,7 +24,7 @@ pub struct Clock {
     budget: Duration,
     spent: Duration,
     stalls: u32,
-    has_retried: bool,
+    has_waited: bool,
 }
 
 impl Clock {
@@ -38,10 +38,24 @@ impl Clock {
         Self::new((pace * 20).clamp(ENDLESS, LONGEST_MOVE), LONGEST_MOVE)
     }
 
-    /// A patient clock on which to retry a stalled move. Retries are dear, so there is just one.
-    pub fn second_chance(&mut self) -> Option<Self> {
-        let is_first = !std::mem::replace(&mut self.has_retried, true);
-        is_first.then(|| Self::patient(self.allowance / 20))
+    /// Does `attempt`, and again with patience if `stalled` says that it needs more time.
+    /// `None` where that cannot be told, because one endless move has been sat through already.
+    pub fn insist<T>(
+        &mut self,
+        mut attempt: impl FnMut(&mut Self) -> Result<T, RunError>,
+        stalled: impl Fn(&T) -> bool,
+    ) -> Result<Option<T>, RunError> {
+        let outcome = attempt(self)?;
+        if !stalled(&outcome) {
+            return Ok(Some(outcome));
+        }
+        if self.has_waited {
+            return Ok(None);
+        }
+        let mut patient = Self::patient(self.allowance / 20);
+        let outcome = attempt(&mut patient)?;
+        self.has_waited = stalled(&outcome) || patient.spent > ENDLESS / 3;
+        Ok(Some(outcome))
     }
 
     pub fn new(allowance: Duration, budget: Duration) -> Self {
@@ -50,7 +64,7 @@ impl Clock {
             budget,
             spent: Duration::ZERO,
             stalls: 0,
-            has_retried: false,
+            has_waited: false,
         }
     }
 

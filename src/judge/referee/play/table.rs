@@ -81,16 +81,6 @@ impl<'a> Series<'a> {
         }
     }
 
-    /// A series that knows what this one does, on a clock of its own.
-    pub fn fork(&self, clock: Clock) -> Self {
-        Self {
-            clock,
-            ordinary: self.ordinary.clone(),
-            after_game: self.after_game.clone(),
-            ..*self
-        }
-    }
-
     pub fn open(&mut self, size: Size) -> Result<Table<'_, 'a>, RunError> {
         let mut run = Run::start(self.program, &mut self.clock)?;
         run.send(&self.mode.setup.lines(size.get()), &mut self.clock)?;
