@@ -13,5 +13,7 @@ mod our_faults;
 mod own_assignment;
 mod repeatability;
 mod running;
+mod class;
+mod coinswap;
 mod source_rules;
 mod support;

@@ -99,6 +99,10 @@ pub fn judge(program: &Program, dialect: &Dialect, spent: Duration) -> Result<Ve
     rulings.insert(Check::IllegalMoves, illegal.ruling());
     rulings.insert(Check::BadInput, bad_input.ruling());
     rulings.insert(Check::Modes, modes(dialect));
+    if first_boards[2].is_some() || board::hides_stones(&games) {
+        let games = matches.iter_mut().flat_map(|matches| &mut matches.games);
+        games.for_each(|game| game.bout.stop_at_first_foul());
+    }
     rulings.insert(
         Check::Board,
         board::judge(program, dialect, &games, first_boards)?,

@@ -66,19 +66,25 @@ fn plans(mode: &Mode, sizes: &[Size]) -> [Plan; 3] {
     let mut plans: [Plan; 3] = Default::default();
     for &size in sizes {
         let (plan, scatters, creeps) = match size {
-            _ if small.contains(&size) => (0, 14, 5),
-            _ if Some(&size) == sizes.last() => (1, 6, 5),
+            _ if small.contains(&size) => (0, 12, 4),
+            _ if Some(&size) == sizes.last() => (1, 4, 4),
             _ => (2, 1, 0),
         };
         let tier = |tier| if plan == 0 { tier } else { Tier::Large };
-        for transcript in TRANSCRIPTS.iter() {
+        for (index, transcript) in TRANSCRIPTS.iter().enumerate() {
             let scripts = Player::BOTH.map(|hero| transcript.script(size, hero));
             let name = Some(transcript.name.as_str());
-            for script in scripts.into_iter().flatten() {
+            for (turn, script) in scripts.into_iter().flatten().enumerate() {
+                // Both players get each shape on the smallest board, and take turns on the others.
+                let is_due = size == sizes[0]
+                    || transcript.is_fixed()
+                    || (index + turn + usize::from(size.get())) % 2 == 0;
                 match (transcript.basic, transcript.is_fixed()) {
                     (true, true) => plans[plan].push((Tier::Basic, name, script)),
                     (true, false) => plans[plan].push((tier(Tier::Basic), name, script)),
-                    (false, _) if plan < 2 => plans[plan].push((tier(Tier::Shapes), name, script)),
+                    (false, _) if plan < 2 && is_due => {
+                        plans[plan].push((tier(Tier::Shapes), name, script))
+                    }
                     (false, _) => {}
                 }
             }

@@ -1,6 +1,6 @@
 //! Bounds the CPU time that a program may take from one part of the grading.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::dialogue::screen::plain_text;
 use crate::dialogue::{Dialogue, Limit, Program, RunError, Stop, Turn};
@@ -93,36 +93,47 @@ pub fn is_stall(stop: Stop) -> bool {
 pub struct Run {
     dialogue: Dialogue,
     used: Duration,
+    last_reading: Instant,
     pub slowest: Duration,
 }
 
 impl Run {
     pub fn start(program: &Program, clock: &mut Clock) -> Result<Self, RunError> {
-        let dialogue = program.start()?;
-        let used = dialogue.cpu_time();
-        clock.charge(used, dialogue.last().stop);
-        Ok(Self {
-            dialogue,
-            used,
+        let mut run = Self {
+            dialogue: program.start()?,
+            used: Duration::ZERO,
+            last_reading: Instant::now(),
             slowest: Duration::ZERO,
-        })
+        };
+        run.charge(clock);
+        run.slowest = Duration::ZERO;
+        Ok(run)
     }
 
     /// Types `lines` for as long as the program waits for them, and returns what it printed.
     pub fn send(&mut self, lines: &[String], clock: &mut Clock) -> Result<String, RunError> {
         let before = self.turns().len();
         for line in lines {
-            if self.stop() != Stop::Waiting {
+            if !self.dialogue.is_waiting() {
                 break;
             }
-            self.dialogue.allow_cpu(clock.allowance);
             let stop = self.dialogue.send(line)?.stop;
-            let turn = self.dialogue.cpu_time().saturating_sub(self.used);
-            self.used += turn;
-            self.slowest = self.slowest.max(turn.saturating_sub(TICK));
-            clock.charge(turn, stop);
+            // Reading the CPU time costs as much as a turn, and in less than a step it hardly moves.
+            if is_stall(stop) || self.last_reading.elapsed() >= TICK {
+                self.charge(clock);
+            }
         }
         Ok(text(&self.turns()[before..]))
+    }
+
+    /// Charges the time used since the last reading, and renews the allowance.
+    fn charge(&mut self, clock: &mut Clock) {
+        let used = self.dialogue.cpu_time().saturating_sub(self.used);
+        self.used += used;
+        self.slowest = self.slowest.max(used.saturating_sub(2 * TICK));
+        clock.charge(used, self.stop());
+        self.dialogue.allow_cpu(clock.allowance);
+        self.last_reading = Instant::now();
     }
 
     pub fn stop(&self) -> Stop {
