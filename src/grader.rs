@@ -172,7 +172,11 @@ impl Grader {
             .iter()
             .any(|criterion| criterion.referee.is_some())
         {
-            let report = referee::judge(&candidate.program, rubric.dialects.get(&submission.id))?;
+            let report = referee::judge(
+                &candidate.program,
+                &self.assignment.games,
+                rubric.dialects.get(&submission.id),
+            )?;
             rulings.extend(rubric.criteria.iter().filter_map(|criterion| {
                 Some((
                     criterion.id().to_owned(),

@@ -1,6 +1,7 @@
 //! An assignment: its rubric from `grading.toml`, and its transcripts.
 
 mod config;
+mod referee;
 mod schema;
 mod validate;
 
@@ -14,6 +15,7 @@ use wildmatch::WildMatch;
 use crate::files::write_within;
 use crate::fingerprint::Fingerprint;
 use crate::intake::SubmittedFile;
+use crate::judge::referee::Transcripts;
 use crate::transcript::{
     INPUT_EXTENSION, SNAPSHOT_EXTENSION, Transcript, decode_text, input_lines, snapshot,
 };
@@ -28,6 +30,8 @@ pub struct Assignment {
     pub title: String,
     pub rubric: Rubric,
     pub transcripts: Vec<Transcript>,
+    /// The Hex referee's games. Empty unless a criterion is judged by the referee.
+    pub games: Transcripts,
     /// The contents of the rubric's `files`.
     pub files: Vec<SubmittedFile>,
     pub config: Config,
@@ -50,6 +54,7 @@ impl Assignment {
         assignment.transcripts = stored
             .map(|stored| assignment.complete(stored))
             .collect::<Result<_, _>>()?;
+        assignment.games = assignment.referee_games()?;
         assignment.validate_transcripts()?;
         Ok(assignment)
     }
@@ -67,6 +72,7 @@ impl Assignment {
             span: rubric.span(),
             rubric: rubric.into_inner(),
             transcripts: Vec::new(),
+            games: Transcripts::default(),
             files: Vec::new(),
             config,
         };
@@ -184,6 +190,7 @@ impl Assignment {
                 .add(&transcript.name)
                 .add(snapshot::render(&transcript.turns));
         }
+        fingerprint.add(serde_json::to_vec(&self.games).expect("games are plain data"));
         for file in &self.files {
             fingerprint.add(&file.bytes);
         }
@@ -196,6 +203,7 @@ impl Assignment {
             .config
             .list(&self.relative_folder())?
             .into_iter()
+            .chain(self.referee_file()?)
             .chain(own);
         paths
             .map(|path| Ok((path.clone(), self.config.read(&path)?.into_owned())))

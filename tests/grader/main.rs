@@ -4,6 +4,8 @@
 
 mod building;
 mod class;
+mod class;
+mod coinswap;
 mod coinswap;
 mod comparing;
 mod configuration;
@@ -13,7 +15,5 @@ mod our_faults;
 mod own_assignment;
 mod repeatability;
 mod running;
-mod class;
-mod coinswap;
 mod source_rules;
 mod support;

@@ -7,11 +7,13 @@ mod given;
 mod learn;
 mod play;
 mod summary;
+mod transcripts;
 
 use std::collections::BTreeMap;
 
 pub use check::Check;
 pub use given::GivenDialect;
+pub use transcripts::Transcripts;
 
 use super::{Fact, Ruling};
 use crate::dialogue::{Program, RunError};
@@ -27,7 +29,11 @@ pub struct Report {
 
 /// # Errors
 /// If the program could not be run, which is never the program's fault.
-pub fn judge(program: &Program, given: Option<&GivenDialect>) -> Result<Report, RunError> {
+pub fn judge(
+    program: &Program,
+    transcripts: &Transcripts,
+    given: Option<&GivenDialect>,
+) -> Result<Report, RunError> {
     let given = given.cloned().unwrap_or_default();
     let (dialect, spent) = match learn::learn(program, &given)? {
         Learned::Dialect(dialect, spent) => (dialect, spent),
@@ -40,7 +46,7 @@ pub fn judge(program: &Program, given: Option<&GivenDialect>) -> Result<Report, 
             });
         }
     };
-    let verdicts = criteria::judge(program, &dialect, spent)?;
+    let verdicts = criteria::judge(program, &dialect, transcripts, spent)?;
     let modes = [dialect.two_players.mode(), verdicts.computer.as_ref()];
     let modes: Vec<_> = modes.into_iter().flatten().collect();
     let mut notes = summary::notes(&modes, &given);

@@ -20,8 +20,9 @@ const ROUND: [Opponent; 5] = [
     Opponent::Attacker,
     Opponent::Spoiler,
 ];
-/// No round starts once the computer has thought for this long.
-const ENOUGH: Duration = Duration::from_secs(3);
+/// Play stops after the first round, or after the second, if the computer has thought this long.
+/// It stops nowhere else, so that the noise in a timing seldom changes which games are played.
+const ENOUGH: [Duration; 2] = [Duration::from_millis(3000), Duration::from_millis(1500)];
 
 pub struct Match {
     pub opponent: Opponent,
@@ -121,10 +122,7 @@ fn play_rounds(
     let large = sizes[small.len()..].iter().rev().take(2);
     plan.extend(large.map(|&size| vec![(Opponent::Spoiler, ROUNDS, size)]));
     let (planned, mut games) = (plan.concat().len(), Vec::new());
-    for round in plan {
-        if series.clock.spent() >= ENOUGH {
-            break;
-        }
+    for (index, round) in plan.into_iter().enumerate() {
         for (opponent, seed, size) in round {
             if !series.clock.is_out() {
                 let bout = bout(&mut series, size, opponent.moves(mode.first, seed))?;
@@ -134,6 +132,12 @@ fn play_rounds(
                     bout,
                 });
             }
+        }
+        if ENOUGH
+            .get(index)
+            .is_some_and(|&enough| series.clock.spent() >= enough)
+        {
+            break;
         }
     }
     *clock = series.clock;

@@ -3,6 +3,7 @@
 mod board;
 mod computer;
 mod matches;
+mod plan;
 mod proof;
 mod refusals;
 mod result;
@@ -13,19 +14,20 @@ mod wins;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::Check;
 use super::dialect::{Dialect, Mode, Offer};
 use super::play::clock::Clock;
 use super::play::duel::{Ending, duel};
 use super::play::script::Script;
 use super::play::table::Series;
+use super::{Check, Transcripts};
 use crate::dialogue::{Program, RunError};
 use crate::games::hex::{Board, Cell, Player, Size};
 use crate::judge::{Finding, Ruling};
 use matches::Matches;
+use plan::Tier;
 use proof::Losses;
 use result::Win;
-use wins::{Game, Tier};
+use wins::Game;
 
 /// The CPU time for the computer's games, less what learning took.
 const COMPUTER_BUDGET: Duration = Duration::from_secs(13);
@@ -43,7 +45,12 @@ pub struct Verdicts {
     pub was_slow: bool,
 }
 
-pub fn judge(program: &Program, dialect: &Dialect, spent: Duration) -> Result<Verdicts, RunError> {
+pub fn judge(
+    program: &Program,
+    dialect: &Dialect,
+    transcripts: &Transcripts,
+    spent: Duration,
+) -> Result<Verdicts, RunError> {
     let main = dialect.main();
     let two_players = dialect.two_players.mode();
     let series = |mode| trial_series(program, mode);
@@ -77,7 +84,11 @@ pub fn judge(program: &Program, dialect: &Dialect, spent: Duration) -> Result<Ve
         refusals::illegal_moves(&mut all(), &sizes, &mut illegal)?;
         refusals::bad_input(&mut all(), &mut bad_input)
     };
-    let duels = || two_players.map_or(Ok(Vec::new()), |mode| wins::play(program, mode, &sizes));
+    let duels = || {
+        two_players.map_or(Ok(Vec::new()), |mode| {
+            wins::play(program, mode, transcripts, &sizes)
+        })
+    };
     let budget = COMPUTER_BUDGET
         .saturating_sub(spent)
         .max(COMPUTER_BUDGET / 3);
@@ -293,10 +304,16 @@ fn result(main: &Mode, games: &[Game], matches: Option<&Matches>, detection: &Ru
         )
     });
     let bouts = matches.into_iter().flat_map(|matches| {
-        let fair = matches
-            .games
-            .iter()
-            .filter(|game| game.bout.fouls.is_empty());
+        let fair = matches.games.iter().filter(|game| {
+            // A computer that moves on after the user's win may have ended the game with a false one.
+            let last = &game.bout.last;
+            let moved_on = last
+                .reply
+                .boards
+                .iter()
+                .any(|board| board.stone_count() > last.moves.len());
+            game.bout.fouls.is_empty() && (!moved_on || detection.is_pass())
+        });
         fair.map(|game| (&matches.mode, game.bout.ending, &game.bout.last, false))
     });
     let won = duels

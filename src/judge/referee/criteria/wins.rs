@@ -5,47 +5,27 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::plan::{Planned, Tier, plans};
 use super::proof::{Losses, at, at_last_move, last_move, sides};
 use crate::dialogue::{Program, RunError};
 use crate::games::hex::{Player, Size};
-use crate::games::random::Random;
+use crate::judge::referee::Transcripts;
 use crate::judge::referee::dialect::Mode;
 use crate::judge::referee::play::clock::Clock;
 use crate::judge::referee::play::duel::{Duel, Ending, Moment, duel};
 use crate::judge::referee::play::geometry::is_simple;
-use crate::judge::referee::play::random_games::{creeping, scattered};
-use crate::judge::referee::play::script::{Script, TRANSCRIPTS};
 use crate::judge::referee::play::shrink::shrink_duel;
 use crate::judge::referee::play::table::Series;
 use crate::judge::{Finding, Ruling};
 
-/// For each of the three series, and again for shrinking.
-const BUDGET: Duration = Duration::from_secs(2);
+/// For each of the three series.
+const BUDGET: Duration = Duration::from_secs(4);
 const SHRINK_BUDGET: Duration = Duration::from_secs(1);
-
-/// The parts of the credit. Each is earned in quarters: by each player, on even and on odd boards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tier {
-    Basic,
-    Shapes,
-    Random,
-    Large,
-}
-
-impl Tier {
-    fn percent_per_quarter(self) -> u32 {
-        match self {
-            Self::Basic => 8,
-            Self::Shapes => 7,
-            Self::Random | Self::Large => 5,
-        }
-    }
-}
 
 pub struct Game {
     pub tier: Tier,
     /// The transcript's name, if it was played to its last stone.
-    pub name: Option<&'static str>,
+    pub name: Option<String>,
     pub duel: Duel,
 }
 
@@ -57,61 +37,16 @@ impl Game {
     }
 }
 
-type Plan = Vec<(Tier, Option<&'static str>, Script)>;
-
-/// The smallest even and odd sizes get most games, the largest some, and the rest a few.
-fn plans(mode: &Mode, sizes: &[Size]) -> [Plan; 3] {
-    let smallest = |parity| sizes.iter().copied().find(|size| size.get() % 2 == parity);
-    let small: Vec<Size> = [smallest(0), smallest(1)].into_iter().flatten().collect();
-    let mut plans: [Plan; 3] = Default::default();
-    for &size in sizes {
-        let (plan, scatters, creeps) = match size {
-            _ if small.contains(&size) => (0, 12, 4),
-            _ if Some(&size) == sizes.last() => (1, 4, 4),
-            _ => (2, 1, 0),
-        };
-        let tier = |tier| if plan == 0 { tier } else { Tier::Large };
-        for (index, transcript) in TRANSCRIPTS.iter().enumerate() {
-            let scripts = Player::BOTH.map(|hero| transcript.script(size, hero));
-            let name = Some(transcript.name.as_str());
-            for (turn, script) in scripts.into_iter().flatten().enumerate() {
-                // Both players get each shape on the smallest board, and take turns on the others.
-                let is_due = size == sizes[0]
-                    || transcript.is_fixed()
-                    || (index + turn + usize::from(size.get())) % 2 == 0;
-                match (transcript.basic, transcript.is_fixed()) {
-                    (true, true) => plans[plan].push((Tier::Basic, name, script)),
-                    (true, false) => plans[plan].push((tier(Tier::Basic), name, script)),
-                    (false, _) if plan < 2 && is_due => {
-                        plans[plan].push((tier(Tier::Shapes), name, script))
-                    }
-                    (false, _) => {}
-                }
-            }
-        }
-        let mut random = Random::new(size.get().into());
-        let heroes = Player::BOTH.into_iter().cycle().take(2 * creeps);
-        let mut scripts: Vec<Script> = heroes
-            .map(|hero| creeping(size, hero, &mut random))
-            .collect();
-        scripts.extend((0..scatters).map(|_| scattered(size, mode.first, &mut random)));
-        plans[plan].extend(
-            scripts
-                .into_iter()
-                .map(|script| (tier(Tier::Random), None, script)),
-        );
-    }
-    plans[0].sort_by_key(|(tier, ..)| *tier);
-    plans
-}
-
-pub fn play(program: &Program, mode: &Mode, sizes: &[Size]) -> Result<Vec<Game>, RunError> {
-    let played = plans(mode, sizes).into_par_iter().map(|plan| {
-        // A slow program still gets its first few games.
-        let budget = (mode.pace * 30).clamp(BUDGET, BUDGET * 2);
-        let mut series = Series::new(program, mode, Clock::brisk(mode.pace, budget));
+pub fn play(
+    program: &Program,
+    mode: &Mode,
+    transcripts: &Transcripts,
+    sizes: &[Size],
+) -> Result<Vec<Game>, RunError> {
+    let played = plans(mode, transcripts, sizes).into_par_iter().map(|plan| {
+        let mut series = Series::new(program, mode, Clock::brisk(mode.pace, BUDGET));
         let mut games = Vec::new();
-        for (tier, name, script) in plan {
+        for Planned { tier, name, script } in plan {
             if series.clock.is_out() {
                 break;
             }
@@ -164,6 +99,7 @@ pub fn judge(program: &Program, mode: &Mode, games: &[Game]) -> Result<Ruling, R
         let moment = shrunk(program, mode, &game.duel.last, same)?;
         let name = game
             .name
+            .as_deref()
             .filter(|_| moment.moves.len() == game.duel.last.moves.len());
         Ok(finding(ending, &moment, mode, name))
     });

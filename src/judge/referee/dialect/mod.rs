@@ -46,6 +46,8 @@ pub struct Mode {
     pub prompts: [String; 2],
     /// The CPU time of the slowest move seen while learning.
     pub pace: Duration,
+    /// Even the plainest move is dear, as when each one starts another program to clear the screen.
+    pub is_costly: bool,
 }
 
 impl Mode {

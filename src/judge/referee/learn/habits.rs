@@ -73,6 +73,26 @@ pub fn skips_i(program: &Program, mode: &Mode) -> Result<bool, RunError> {
     Ok(false)
 }
 
+/// Whether moves that touch no other stone take the program ten times the usual CPU time.
+pub fn is_costly(program: &Program, mode: &Mode) -> Result<bool, RunError> {
+    const COSTLY: Duration = Duration::from_millis(30);
+    let apart = |colour| {
+        mode.size
+            .cells()
+            .filter(move |cell| (cell.column + 2 * cell.row) % 3 == colour)
+    };
+    let script = Script {
+        size: mode.size,
+        hero: mode.first,
+        stones: apart(0).collect(),
+        others: apart(1).collect(),
+    };
+    let allowance = Clock::brisk(mode.pace, BUDGET).allowance;
+    let mut series = Series::new(program, mode, Clock::new(allowance, COSTLY));
+    let played = duel(&mut series, &script)?;
+    Ok(series.clock.is_out() && played.is_some_and(|duel| duel.ending != Ending::Stalled))
+}
+
 /// Whether straight lines win between the other sides than `mode` assumes, for most of the players.
 pub fn has_other_sides(program: &Program, mode: &Mode) -> Result<bool, RunError> {
     let exchanged = mode.with_sides_exchanged();

@@ -61,12 +61,14 @@ pub fn learn(program: &Program, given: &GivenDialect) -> Result<Learned, RunErro
     };
     let main = dialect.main();
     let skips_i = main.kind == Kind::TwoPlayers && habits::skips_i(program, main)?;
+    let is_costly = main.kind == Kind::TwoPlayers && habits::is_costly(program, main)?;
     let exchanged = main.kind == Kind::TwoPlayers
         && given.marks.is_none()
         && habits::has_other_sides(program, main)?;
     for offer in [&mut dialect.two_players, &mut dialect.computer] {
         if let Offer::Playable(mode) = offer {
             mode.spelling.skips_i = skips_i;
+            mode.is_costly = is_costly;
             if exchanged {
                 **mode = mode.with_sides_exchanged();
             }

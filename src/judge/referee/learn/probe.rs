@@ -170,6 +170,7 @@ fn interpret(
         ordinary: ordinary.collect(),
         prompts: prompts(replies),
         pace: run.slowest,
+        is_costly: false,
     };
     let needed = cells.len() - usize::from(draws_late && cells.len() > 1);
     Some(Found {
