@@ -4,8 +4,6 @@
 
 mod building;
 mod class;
-mod class;
-mod coinswap;
 mod coinswap;
 mod comparing;
 mod configuration;
@@ -13,6 +11,8 @@ mod confinement;
 mod greeter;
 mod our_faults;
 mod own_assignment;
+mod referee_bugs;
+mod referee_dialects;
 mod repeatability;
 mod running;
 mod source_rules;

@@ -18,12 +18,17 @@ fn assert_costs(options: &str, expected: &[(&str, &str)]) -> Graded {
         let mut all = findings(&graded, id).iter();
         let finding = all.find(|finding| finding["summary"].as_str().unwrap().contains(words));
         let finding = finding.unwrap_or_else(|| panic!("no {words:?} in {}", graded.criterion(id)));
-        if let Some(last) = finding["dialogue"].as_array().and_then(|turns| turns.last())
+        if let Some(last) = finding["dialogue"]
+            .as_array()
+            .and_then(|turns| turns.last())
             && !words.contains("CPU time")
         {
             let shown: Vec<&str> = last["output"].as_str().unwrap().lines().take(12).collect();
             let replayed = replay_variant(options, finding);
-            assert!(replayed.contains(&shown.join("\n")), "{finding:#}\n{replayed}");
+            assert!(
+                replayed.contains(&shown.join("\n")),
+                "{finding:#}\n{replayed}"
+            );
         }
     }
     graded

@@ -14,7 +14,9 @@ static VARIANTS: LazyLock<String> = LazyLock::new(|| {
     let program = format!("{}/hex-variants", env!("CARGO_TARGET_TMPDIR"));
     let fresh = format!("{program}-{}", std::process::id());
     let mut build = Command::new("g++");
-    build.arg(example("hex/variants.cpp")).args(["-O1", "-o", &fresh]);
+    build
+        .arg(example("hex/variants.cpp"))
+        .args(["-O1", "-o", &fresh]);
     assert!(build.status().unwrap().success());
     std::fs::rename(fresh, &program).unwrap();
     program
@@ -46,7 +48,9 @@ pub fn failed_by_play(graded: &Graded) -> Vec<&str> {
 
 fn learned(graded: &Graded) -> String {
     let facts = graded.json["learned"].as_array().unwrap().iter();
-    facts.map(|fact| format!("{}\n", fact["value"].as_str().unwrap())).collect()
+    facts
+        .map(|fact| format!("{}\n", fact["value"].as_str().unwrap()))
+        .collect()
 }
 
 macro_rules! dialects {
@@ -78,14 +82,24 @@ dialects! {
 #[test]
 fn the_example_earns_full_marks() {
     let graded = Project::new().check("hex", example("hex/correct.cpp"));
-    assert_eq!((graded.code, &graded.json["score"]), (0, &json!(100)), "{graded}");
+    assert_eq!(
+        (graded.code, &graded.json["score"]),
+        (0, &json!(100)),
+        "{graded}"
+    );
 }
 
 #[test]
 fn playgame_earns_all_that_is_judged_by_play() {
     let project = Project::new();
     let mut command = project.playgrade();
-    command.args(["check", "hex", "--format", "json", env!("CARGO_BIN_EXE_playgame")]);
+    command.args([
+        "check",
+        "hex",
+        "--format",
+        "json",
+        env!("CARGO_BIN_EXE_playgame"),
+    ]);
     let graded = Graded::by(command.args(["--", "hex"]));
     assert_eq!(failed_by_play(&graded), [""; 0], "{graded}");
 }
@@ -98,7 +112,10 @@ fn a_dialect_that_cannot_be_learned_needs_review_until_it_is_given() {
     let path = project.write("student-01.cpp", source.replace("int main() {\n", locked));
 
     let graded = project.check("hex", &path);
-    assert_eq!((graded.status(), &graded.json["score"]), ("needs-review", &json!(null)));
+    assert_eq!(
+        (graded.status(), &graded.json["score"]),
+        ("needs-review", &json!(null))
+    );
     let finding = &graded.criterion("board")["findings"][0];
     assert_eq!(finding["dialogue"][0]["output"], "Code: ");
 
@@ -114,10 +131,17 @@ fn a_given_dialect_with_an_unknown_placeholder_is_refused() {
     let project = Project::new();
     project.playgrade().args(["init", "hex"]).assert().success();
     let rubric = project.read("grading.toml") + "\n[assignment.hex.dialects.student-01]\n";
-    for (line, message) in [("computer = ['{n}', '2']", "{size}"), ("move = 'A 1'", "{COLUMN}")] {
+    for (line, message) in [
+        ("computer = ['{n}', '2']", "{size}"),
+        ("move = 'A 1'", "{COLUMN}"),
+    ] {
         project.write("grading.toml", rubric.clone() + line);
         let mut check = project.playgrade();
-        let refusal = check.args(["check", "hex"]).arg(example("hex/correct.cpp")).assert().code(2);
+        let refusal = check
+            .args(["check", "hex"])
+            .arg(example("hex/correct.cpp"))
+            .assert()
+            .code(2);
         refusal.stderr(predicates::str::contains(message));
     }
 }
@@ -128,16 +152,24 @@ fn the_games_that_init_writes_can_be_edited() {
     project.playgrade().args(["init", "hex"]).assert().success();
     let path = "transcripts/hex/referee/games.toml";
     assert!(project.read(path).contains("[[game]]"));
-    let game = |stones| format!("\u{feff}[[game]]\r\nname = 'our own'\r\nsize = 6\r\nstones = '{stones}'\r\n");
+    let game = |stones| {
+        format!("\u{feff}[[game]]\r\nname = 'our own'\r\nsize = 6\r\nstones = '{stones}'\r\n")
+    };
 
     project.write(path, game("a2, b2, c2, d2, e2"));
     let graded = check_variant(&project, "bug-stops-short");
     let summary = &graded.criterion("win-detection")["findings"][0]["summary"];
-    assert!(summary.as_str().unwrap().ends_with("The test is our own."), "{graded}");
+    assert!(
+        summary.as_str().unwrap().ends_with("The test is our own."),
+        "{graded}"
+    );
 
     project.write(path, game("A2 G2"));
     let mut check = project.playgrade();
     let output = check.args(["check", "hex", &VARIANTS]).assert().code(2);
     let error = String::from_utf8_lossy(&output.get_output().stderr);
-    assert!(error.contains("G2 is off the 6x6 board") && error.contains("games.toml:1"), "{error}");
+    assert!(
+        error.contains("G2 is off the 6x6 board") && error.contains("games.toml:1"),
+        "{error}"
+    );
 }
