@@ -26,7 +26,7 @@ fn assert_costs(options: &str, expected: &[(&str, &str)]) -> Graded {
             let shown: Vec<&str> = last["output"].as_str().unwrap().lines().take(12).collect();
             let replayed = replay_variant(options, finding);
             assert!(
-                replayed.contains(&shown.join("\n")),
+                replayed.starts_with(&shown.join("\n")),
                 "{finding:#}\n{replayed}"
             );
         }
@@ -71,6 +71,8 @@ bugs! {
         "board" "exchanged", "result" "not connected", "computer-smart" "stopped a win";
     always_capitals: "bug-always-capitals bug-random" =>
         "result" "every stone", "computer-smart" "at random";
+    a_crash_after_the_result: "bug-crashes-at-end bug-warns-and-goes-on bug-errors-cost-turn" =>
+        "board-size" "5x5", "illegal-moves" "lost the turn", "result" "crashed";
     a_hidden_row: "bug-bottom-row-blank" => "board" "does not show";
     a_missing_column: "bug-last-column-hidden" => "board" "7 columns";
     a_skipped_board: "bug-no-board-after-second" => "board" "not on the board";

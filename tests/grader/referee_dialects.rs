@@ -3,6 +3,7 @@
 use std::process::Command;
 use std::sync::LazyLock;
 
+use playgrade::dialogue::Program;
 use serde_json::json;
 
 use crate::support::{Graded, Project, example};
@@ -28,15 +29,13 @@ pub fn check_variant(project: &Project, options: &str) -> Graded {
     Graded::by(command.args(options.split_whitespace()))
 }
 
-/// What `replay` shows for the lines of a finding.
+/// The program's last output when the lines of `finding` are typed again.
 pub fn replay_variant(options: &str, finding: &serde_json::Value) -> String {
-    let typed = finding["typed"].as_array().unwrap().iter();
-    let project = Project::new();
-    let mut command = project.playgrade();
-    command.args(["replay", "hex", &VARIANTS]);
-    command.args(typed.map(|line| line.as_str().unwrap()));
-    let output = command.arg("--").args(options.split_whitespace()).output();
-    String::from_utf8(output.unwrap().stdout).unwrap()
+    let typed: Vec<String> = serde_json::from_value(finding["typed"].clone()).unwrap();
+    let options: Vec<&str> = options.split_whitespace().collect();
+    let program = Program::trusted(&*VARIANTS, &options).unwrap();
+    let last = program.replay(&typed).unwrap().pop().unwrap();
+    String::from_utf8_lossy(&last.output).into_owned()
 }
 
 /// An executable has no source to judge.

@@ -138,6 +138,7 @@ void askSize() {
         int low = on("bug-refuses-6") ? 7 : on("bug-takes-5") ? 5 : 6;
         if (side >= low && side <= (on("bug-takes-13") ? 19 : 12)) break;
         if (on("exits-on-bad-size")) exit(1);
+        if (on("bug-warns-and-goes-on") && side > 0 && side < 20) return complain(), void(memset(cells, '.', sizeof cells));
     }
     memset(cells, '.', sizeof cells);
     if (on("board-between")) draw();
@@ -198,7 +199,9 @@ int askMove(const string &name, char mark) {
     for (bool again = false;; again = true, complain()) {
         if (!again || !on("silent-errors")) cout << (on("mute") ? "" : name + say(", your move", ", sıra sende")) << ": ";
         int row = 0, column = 0;
-        if (!readMove(row, column)) continue;
+        bool read = readMove(row, column);
+        if (on("bug-errors-cost-turn") && !(read && inside(row, column))) return -1;
+        if (!read) continue;
         if (on("bug-row-0-costs-turn") && row == -1) return -1;
         if (on("bug-right-edge-wraps") && column == side && row >= 0 && row < side - 1) row++, column = 0;
         if (!inside(row, column) || (on("bug-last-column-refused") && column == side - 1)) continue;
@@ -288,6 +291,7 @@ void play() {
         if (hasWon(mark)) {
             draw(true, mark);
             announce(names[turn % 2], names[1 - turn % 2], mark);
+            if (on("bug-crashes-at-end")) abort();
             return;
         }
         bool skips = on("bug-no-board-after-second") ? turn % 2 : on("one-board-a-round") && computer && !isComputer;

@@ -1,5 +1,6 @@
-//! Judges the criteria of a program whose dialect is known, and charges each fault to one of them.
+//! Judges the criteria of a program whose dialect is known.
 
+mod blame;
 mod board;
 mod computer;
 mod matches;
@@ -16,18 +17,12 @@ use std::time::Duration;
 
 use super::dialect::{Dialect, Mode, Offer};
 use super::play::clock::Clock;
-use super::play::duel::{Ending, duel};
-use super::play::script::Script;
+use super::play::duel::Ending;
 use super::play::table::Series;
 use super::{Check, Transcripts};
 use crate::dialogue::{Program, RunError};
-use crate::games::hex::{Board, Cell, Player, Size};
-use crate::judge::{Finding, Ruling};
-use matches::Matches;
-use plan::Tier;
+use crate::judge::Ruling;
 use proof::Losses;
-use result::Win;
-use wins::Game;
 
 /// The CPU time for the computer's games, less what learning took.
 const COMPUTER_BUDGET: Duration = Duration::from_secs(13);
@@ -35,7 +30,6 @@ const COMPUTER_BUDGET: Duration = Duration::from_secs(13);
 const TRIAL_BUDGET: Duration = Duration::from_secs(2);
 /// A computer that thinks longer than this is spared the short trials.
 const QUICK: Duration = Duration::from_millis(30);
-const MAX_CROSS_CHECKS: usize = 12;
 
 pub struct Verdicts {
     pub rulings: BTreeMap<Check, Ruling>,
@@ -81,8 +75,8 @@ pub fn judge(
                 .collect::<Vec<_>>()
         };
         sizes::forbidden_sizes(&mut all(), &mut size_losses)?;
-        refusals::illegal_moves(&mut all(), &sizes, &mut illegal)?;
-        refusals::bad_input(&mut all(), &mut bad_input)
+        let costs_turn = refusals::illegal_moves(&mut all(), &sizes, &mut illegal)?;
+        refusals::bad_input(&mut all(), costs_turn, &mut bad_input)
     };
     let duels = || {
         two_players.map_or(Ok(Vec::new()), |mode| {
@@ -120,7 +114,7 @@ pub fn judge(
     );
 
     let is_excused = match (&matches, two_players) {
-        (Some(matches), Some(mode)) => cross_check(&mut series(mode), matches, &mut games)?,
+        (Some(matches), Some(mode)) => blame::cross_check(&mut series(mode), matches, &mut games)?,
         (Some(matches), None) => matches
             .games
             .iter()
@@ -130,18 +124,18 @@ pub fn judge(
     };
     let (detection, computer) = rayon::join(
         || match (two_players, &matches) {
-            (None, Some(matches)) => Ok(wins_against_computer(matches)),
+            (None, Some(matches)) => Ok(blame::wins_against_computer(matches)),
             _ => wins::judge(program, main, &games),
         },
         || match &matches {
-            Some(matches) => computer_rulings(
+            Some(matches) => blame::computer_rulings(
                 program,
                 matches,
                 &is_excused,
                 two_players.map(series),
                 &games,
             ),
-            None => Ok(no_computer(&dialect.computer)),
+            None => Ok(blame::no_computer(&dialect.computer)),
         },
     );
     let detection = detection?;
@@ -156,7 +150,7 @@ pub fn judge(
     );
     rulings.insert(
         Check::Result,
-        result(main, &games, matches.as_ref(), &detection),
+        blame::result(main, &games, matches.as_ref(), &detection),
     );
     rulings.insert(Check::WinDetection, detection);
 
@@ -185,154 +179,4 @@ fn modes(dialect: &Dialect) -> Ruling {
         _ => {}
     }
     losses.ruling()
-}
-
-/// Replays between two typists each computer game that ended wrongly. If it goes wrong there too,
-/// the search for a win is at fault and the computer is excused.
-fn cross_check(
-    series: &mut Series,
-    matches: &Matches,
-    games: &mut Vec<Game>,
-) -> Result<Vec<bool>, RunError> {
-    let mut is_excused = Vec::new();
-    for game in &matches.games {
-        let (ending, last) = (game.bout.ending, &game.bout.last);
-        let is_known = ending != Ending::Broke
-            && games
-                .iter()
-                .any(|g| matches!(g.duel.ending, Ending::MissedWin | Ending::FalseWin));
-        let mut excused = is_known;
-        if wins::is_wrong(ending) && !is_known && !series.clock.is_out() {
-            let hero = last.board.winner().unwrap_or(last.mover);
-            let again = duel(series, &Script::of(&last.board, &last.moves, hero))?;
-            if let Some(duel) = again.filter(|duel| duel.ending == ending) {
-                excused = true;
-                games.push(Game {
-                    tier: Tier::Random,
-                    name: None,
-                    duel,
-                });
-            }
-        }
-        is_excused.push(excused);
-    }
-    Ok(is_excused)
-}
-
-/// `win-detection` for a program without a two-player game.
-fn wins_against_computer(matches: &Matches) -> Ruling {
-    let bouts = || matches.games.iter().map(|game| &game.bout);
-    let mut losses = Losses::default();
-    for ending in [Ending::MissedWin, Ending::FalseWin] {
-        let wrong = bouts().filter(|bout| bout.ending == ending);
-        if let Some(bout) = wrong.min_by_key(|bout| bout.last.moves.len()) {
-            losses.add(50, wins::finding(ending, &bout.last, &matches.mode, None));
-        }
-    }
-    match losses.ruling() {
-        ruling if ruling.is_pass() && bouts().all(|bout| bout.ending != Ending::Won) => {
-            computer::unfollowed(matches)
-        }
-        ruling => ruling,
-    }
-}
-
-fn computer_rulings(
-    program: &Program,
-    matches: &Matches,
-    is_excused: &[bool],
-    two_players: Option<Series>,
-    games: &[Game],
-) -> Result<[Ruling; 3], RunError> {
-    let legal = computer::legal(program, matches, is_excused)?;
-    let Some(announced) = computer::announced(matches) else {
-        let without_moves = match legal.credit {
-            Some(_) => Ruling::failed(vec![Finding::new("The computer never made a legal move.")]),
-            None => legal.clone(),
-        };
-        return Ok([legal, without_moves.clone(), without_moves]);
-    };
-    let misses_wins = games
-        .iter()
-        .any(|game| game.duel.ending == Ending::MissedWin);
-    let (mut series, mut checks) = (two_players.filter(|_| misses_wins), 0);
-    let sees_win = |board: &Board, last: Cell| {
-        checks += 1;
-        let Some(series) = series.as_mut().filter(|_| checks <= MAX_CROSS_CHECKS) else {
-            return Ok(true);
-        };
-        let mut moves: Vec<Cell> = board
-            .size()
-            .cells()
-            .filter(|&c| c != last && board.stone(c).is_some())
-            .collect();
-        moves.push(last);
-        let script = Script::of(board, &moves, board.stone(last).unwrap_or(Player::X));
-        Ok(duel(series, &script)?.is_none_or(|duel| duel.ending != Ending::MissedWin))
-    };
-    Ok([legal, announced, smart::judge(matches, sees_win)?])
-}
-
-fn no_computer(offer: &Offer) -> [Ruling; 3] {
-    let unplayable = Finding::new("No game against the computer could be played.");
-    let legal = match offer {
-        Offer::Broken(finding) => finding.clone(),
-        _ => unplayable.clone(),
-    };
-    [legal, unplayable.clone(), unplayable].map(|finding| Ruling::failed(vec![finding]))
-}
-
-fn result(main: &Mode, games: &[Game], matches: Option<&Matches>, detection: &Ruling) -> Ruling {
-    let has_false_wins = |size: Size| {
-        let mut false_wins = games
-            .iter()
-            .filter(|game| game.duel.ending == Ending::FalseWin);
-        false_wins.any(|game| game.duel.last.board.size() <= size)
-    };
-    let is_drawn_rightly = games.iter().all(|game| {
-        game.duel
-            .misdrawn
-            .as_ref()
-            .is_none_or(|m| m.reply.boards.is_empty())
-    });
-    let duels = games.iter().map(|game| {
-        (
-            main,
-            game.duel.ending,
-            &game.duel.last,
-            game.tier == Tier::Basic,
-        )
-    });
-    let bouts = matches.into_iter().flat_map(|matches| {
-        let fair = matches.games.iter().filter(|game| {
-            // A computer that moves on after the user's win may have ended the game with a false one.
-            let last = &game.bout.last;
-            let moved_on = last
-                .reply
-                .boards
-                .iter()
-                .any(|board| board.stone_count() > last.moves.len());
-            game.bout.fouls.is_empty() && (!moved_on || detection.is_pass())
-        });
-        fair.map(|game| (&matches.mode, game.bout.ending, &game.bout.last, false))
-    });
-    let won = duels
-        .chain(bouts)
-        .filter(|(_, ending, ..)| *ending == Ending::Won);
-    let wins = won.filter_map(|(mode, _, moment, is_basic)| {
-        let is_shown = is_drawn_rightly || moment.reply.shows(&moment.board);
-        Some(Win {
-            mode,
-            moment,
-            winner: moment.board.winner()?,
-            is_plain: is_shown && (is_basic || !has_false_wins(moment.board.size())),
-        })
-    });
-    let never_won = match detection.credit {
-        Some(_) => Ruling::failed(vec![Finding::new(
-            "No game ended when it was won, so no right result was shown.",
-        )]),
-        None => detection.clone(),
-    };
-    result::judge(wins.collect(), never_won)
 }

@@ -77,6 +77,13 @@ impl Losses {
         self.findings.push(finding);
     }
 
+    /// Adds a finding at no cost, unless the criterion would otherwise have none.
+    pub fn mention(&mut self, finding: Finding) {
+        if !self.findings.is_empty() {
+            self.findings.push(finding);
+        }
+    }
+
     pub fn ruling(self) -> Ruling {
         let kept = 100_u32.saturating_sub(self.percent);
         Ruling::partial(f64::from(kept) / 100.0, self.findings)

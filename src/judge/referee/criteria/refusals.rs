@@ -23,6 +23,13 @@ enum Bad {
     Word(&'static str),
 }
 
+/// What went wrong in a trial.
+struct Fault {
+    finding: Finding,
+    stop: Stop,
+    costs_turn: bool,
+}
+
 /// One bad line, typed after some legal moves.
 #[derive(Clone, Copy)]
 struct Trial {
@@ -32,11 +39,12 @@ struct Trial {
 }
 
 /// Checks occupied cells and the four edges, for each player and in each of the games.
+/// Returns whether one of them costs the turn.
 pub fn illegal_moves(
     all: &mut [Series],
     sizes: &[Size],
     losses: &mut Losses,
-) -> Result<(), RunError> {
+) -> Result<bool, RunError> {
     let usual = all[0].mode.size;
     let largest = sizes.last().copied().filter(|size| size.get() == Size::MAX);
     let trial = |size, moves_before, bad| Trial {
@@ -72,17 +80,24 @@ pub fn illegal_moves(
         ("is left of the board", 15, edge(|_| Bad::At(-1, 2), None)),
         ("is above the board", 15, edge(|_| Bad::At(2, -1), None)),
     ];
+    let mut costs_turn = false;
     for (why, cost, trials) in kinds {
-        if let Some(finding) = first_fault(all, &trials, why)? {
+        if let Some(fault) = first_fault(all, &trials, why)? {
             let hint = "Check the row, the column and then the cell, and ask the same player again until all three are right.";
-            losses.add(cost, finding.with_hint(hint));
+            costs_turn |= fault.costs_turn;
+            losses.add(cost, fault.finding.with_hint(hint));
         }
     }
-    Ok(())
+    Ok(costs_turn)
 }
 
-/// Types a word at each question, and as a move.
-pub fn bad_input(all: &mut [Series], losses: &mut Losses) -> Result<(), RunError> {
+/// Types a word at each question, and as a move. Where any illegal move `costs_turn`, a word that
+/// does so is the same bug, and is only mentioned.
+pub fn bad_input(
+    all: &mut [Series],
+    costs_turn: bool,
+    losses: &mut Losses,
+) -> Result<(), RunError> {
     let hint = "After a failed `cin >> number`, call `cin.clear()` and discard the line before asking again.";
     for (asks_size, question) in [(true, "the size"), (false, "a choice")] {
         for series in all.iter_mut() {
@@ -98,8 +113,10 @@ pub fn bad_input(all: &mut [Series], losses: &mut Losses) -> Result<(), RunError
         moves_before,
         bad: Bad::Word(word),
     });
-    if let Some(finding) = first_fault(all, &trials, "is no move")? {
-        losses.add(40, finding.with_hint(hint));
+    match first_fault(all, &trials, "is no move")? {
+        Some(fault) if fault.costs_turn && costs_turn => losses.mention(fault.finding),
+        Some(fault) => losses.add(40, fault.finding.with_hint(hint)),
+        None => {}
     }
     Ok(())
 }
@@ -138,11 +155,7 @@ fn word_in_setup(
 }
 
 /// The first fault that does not also show without the bad line.
-fn first_fault(
-    all: &mut [Series],
-    trials: &[Trial],
-    why: &str,
-) -> Result<Option<Finding>, RunError> {
+fn first_fault(all: &mut [Series], trials: &[Trial], why: &str) -> Result<Option<Fault>, RunError> {
     let is_only_game = all.len() == 1;
     for series in all {
         let is_computer = series.mode.kind == Kind::Computer;
@@ -166,29 +179,24 @@ fn first_fault(
                 *clock = series.clock;
                 fault
             };
-            let stalled = |fault: &Option<(Finding, Stop)>| {
-                fault.as_ref().is_some_and(|fault| is_stall(fault.1))
-            };
+            let stalled =
+                |fault: &Option<Fault>| fault.as_ref().is_some_and(|fault| is_stall(fault.stop));
             let fault = series.clock.insist(timed, stalled)?.flatten();
             let control = Trial {
                 bad: Bad::Nothing,
                 ..trial
             };
-            if let Some((finding, _)) = fault
+            if let Some(fault) = fault
                 && attempt(series, control, why)?.is_none()
             {
-                return Ok(Some(finding));
+                return Ok(Some(fault));
             }
         }
     }
     Ok(None)
 }
 
-fn attempt(
-    series: &mut Series,
-    trial: Trial,
-    why: &str,
-) -> Result<Option<(Finding, Stop)>, RunError> {
+fn attempt(series: &mut Series, trial: Trial, why: &str) -> Result<Option<Fault>, RunError> {
     let mode = series.mode;
     let mut table = series.open(trial.size)?;
     let mut board = table.start();
@@ -224,6 +232,7 @@ fn attempt(
         changed.retain(|&cell| drawing.stone(cell).is_some());
         changed.len()
     };
+    let mut costs_turn = false;
     let outcome = 'outcome: {
         match reply.stop {
             Stop::Waiting => {}
@@ -244,6 +253,7 @@ fn attempt(
             let replies = usize::from(mode.kind == Kind::Computer || mode.draws_late);
             match drawn {
                 Some(drawing) if drawing.stone(cell) != Some(mover) => {
+                    costs_turn = true;
                     break 'outcome format!("{} lost the turn", mode.mark(mover));
                 }
                 Some(drawing) if strays(&drawing, &with_stone(&board, cell, mover)) > replies => {
@@ -270,10 +280,11 @@ fn attempt(
         trial.size,
         mode.kind.describe()
     );
-    Ok(Some((
-        Finding::in_dialogue(summary, table.turns()),
-        table.stop(),
-    )))
+    Ok(Some(Fault {
+        finding: Finding::in_dialogue(summary, table.turns()),
+        stop: table.stop(),
+        costs_turn,
+    }))
 }
 
 fn bad_lines(bad: Bad, mode: &Mode, placed: &[Cell]) -> Vec<String> {

@@ -44,6 +44,15 @@ pub fn judge(mut wins: Vec<Win>, fallback: Ruling) -> Ruling {
     if let Some(finding) = wins.iter().find_map(|win| naming(win, &wins)) {
         losses.add(50, finding);
     }
+    if let Some(win) = wins.iter().find(|win| win.moment.reply.stop.is_abnormal()) {
+        let summary = format!(
+            "After it showed the result, the program {}.",
+            win.moment.reply.stop.describe()
+        );
+        let hint =
+            "Look for a write outside an array, or a function that ends without its `return`.";
+        losses.add(25, finding(win, summary, hint));
+    }
     let plain = || wins.iter().filter(|win| win.is_plain);
     if let Some((cost, finding)) = plain().find_map(capitals) {
         let always = plain().all(|win| capitals(win).is_some());
@@ -121,7 +130,8 @@ fn naming(win: &Win, all: &[Win]) -> Option<Finding> {
         Kind::TwoPlayers => format!("Player {}", mode.mark(win.winner)),
     };
     let hint = "Step 7 of the handout: print who won.";
-    let [winner, loser] = [win.winner, win.winner.opponent()].map(|player| names_of(player, mode));
+    let [winner, mut loser] =
+        [win.winner, win.winner.opponent()].map(|player| names_of(player, mode));
     let names = |lines: &[Vec<String>], names: &BTreeSet<String>| {
         lines.iter().flatten().any(|token| names.contains(token))
     };
@@ -136,12 +146,21 @@ fn naming(win: &Win, all: &[Win]) -> Option<Finding> {
         .filter(|line| !theirs.contains(line))
         .cloned()
         .collect();
+    let names_only_winner = names(&own, &winner) && !names(&own, &loser);
+    // "Red player wins" does not name the user: a word is evidence only if the endings differ in it.
+    if mode.kind == Kind::Computer {
+        let is_telling =
+            |name: &String| other.is_some() && theirs.iter().flatten().all(|token| token != name);
+        loser.retain(|name| {
+            *name == mode.mark(win.winner.opponent()).to_string() || is_telling(name)
+        });
+    }
     let may_name_loser = mentions(&win.moment.reply.news, LOSING_WORDS);
     let summary = if own.is_empty() {
         format!("{who} wins this game, and the program does not say who won.")
     } else if telling.is_empty() && own.len() == theirs.len() {
         // Blame the game whose winner the shared message does not name.
-        if names(&own, &winner) && !names(&own, &loser) {
+        if names_only_winner {
             return None;
         }
         format!(

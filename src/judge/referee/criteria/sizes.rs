@@ -80,13 +80,9 @@ pub fn forbidden_sizes(all: &mut [Series], losses: &mut Losses) -> Result<(), Ru
 
 fn accepts(series: &mut Series, side: u8) -> Result<Option<Finding>, RunError> {
     let mode = series.mode;
-    let Some(size_line) = mode
-        .setup
-        .last_size_line()
-        .filter(|_| !series.clock.is_out())
-    else {
+    if mode.setup.last_size_line().is_none() || series.clock.is_out() {
         return Ok(None);
-    };
+    }
     let usual = series.open(mode.size)?.turns().to_vec();
     let shapes = |turn: &Turn| -> Vec<String> {
         let lines = mode.layout.read(&text(std::slice::from_ref(turn))).lines;
@@ -94,10 +90,16 @@ fn accepts(series: &mut Series, side: u8) -> Result<Option<Finding>, RunError> {
     };
     let mut run = Run::start(series.program, &mut series.clock)?;
     let lines = mode.setup.lines(side);
+    let mut has_warned = false;
     for (index, (line, expected)) in lines.iter().zip(usual.iter().skip(1)).enumerate() {
         let output = run.send(std::slice::from_ref(line), &mut series.clock)?;
         let boards = mode.layout.read(&output).boards;
-        let carries_on = run.turns().last().map(shapes) == Some(shapes(expected));
+        let (said, expected) = (
+            run.turns().last().map(shapes).unwrap_or_default(),
+            shapes(expected),
+        );
+        let carries_on = said == expected || (said.ends_with(&expected) && !expected.is_empty());
+        has_warned |= said != expected;
         let outcome = if boards
             .iter()
             .any(|board| board.is_square() && board.has_side(side))
@@ -107,7 +109,7 @@ fn accepts(series: &mut Series, side: u8) -> Result<Option<Finding>, RunError> {
             run.stop().describe()
         } else if run.stop() != Stop::Waiting || !carries_on {
             break;
-        } else if index + 1 == lines.len() && index >= size_line && !output.trim().is_empty() {
+        } else if index + 1 == lines.len() && !has_warned && !output.trim().is_empty() {
             "went on to the game without a word".to_owned()
         } else {
             continue;

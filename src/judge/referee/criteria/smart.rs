@@ -5,13 +5,16 @@ use super::matches::{Match, Matches};
 use super::proof::{Losses, at};
 use crate::dialogue::RunError;
 use crate::games::hex::{Board, Cell, Player};
-use crate::judge::Ruling;
 use crate::judge::referee::play::bout::{Answer, Bout};
+use crate::judge::referee::play::duel::Ending;
 use crate::judge::referee::play::geometry::{route, winning_cells, with_stone};
 use crate::judge::referee::play::opponent::Opponent;
+use crate::judge::{Finding, Ruling};
 
 /// Each of the five parts is worth this much.
 const PART: f64 = 20.0;
+/// A game that broke off before this many moves of the computer's says nothing of its play.
+const ENOUGH_TO_TELL: usize = 3;
 /// The share of games that earns nothing against an opponent, and the share that earns all.
 const GRADED: [(Opponent, f64, f64); 3] = [
     (Opponent::Random, 0.4, 0.75),
@@ -34,6 +37,20 @@ pub fn judge(
 ) -> Result<Ruling, RunError> {
     let mode = &matches.mode;
     let (human, computer) = (mode.first, mode.first.opponent());
+    let mut bouts = matches.games.iter().map(|game| &game.bout);
+    if matches
+        .games
+        .iter()
+        .all(|game| game.bout.answers.len() < ENOUGH_TO_TELL)
+    {
+        let summary = "No game against the computer lasted long enough to show how well it plays.";
+        let breaks = matches.endless.is_some()
+            || bouts.any(|bout| bout.ending == Ending::Broke || !bout.fouls.is_empty());
+        return Ok(match breaks {
+            true => Ruling::failed(vec![Finding::new(summary)]),
+            false => Ruling::unknown(Finding::new(summary)),
+        });
+    }
     let (mut wins, mut blocks) = (Vec::new(), Vec::new());
     for Match { bout, .. } in &matches.games {
         for answer in &bout.answers {
@@ -126,7 +143,6 @@ fn cost(share: f64) -> u32 {
 
 /// The winner, or who was nearer to winning when a game broke off.
 fn leader(bout: &Bout, computer: Player) -> Option<Player> {
-    const ENOUGH_TO_TELL: usize = 3;
     let board = &bout.last.board;
     let [own, theirs] = [computer, computer.opponent()].map(|player| route(board, player).missing);
     board.winner().or(match own <= theirs {

@@ -104,9 +104,7 @@ pub fn judge(program: &Program, mode: &Mode, games: &[Game]) -> Result<Ruling, R
         Ok(finding(ending, &moment, mode, name))
     });
     let mut findings: Vec<Finding> = findings.collect::<Result<_, RunError>>()?;
-    if findings.is_empty()
-        && let Some(endless) = endless(program, mode, games)?
-    {
+    if let Some(endless) = endless(program, mode, games)? {
         let stalled = games.iter().filter(|game| is_short_stall(game));
         lost.extend(stalled.map(Game::quarter));
         findings.push(finding(Ending::Stalled, &endless, mode, None));

@@ -43,23 +43,27 @@ impl Setup {
 
     /// Every way in which `lines` may have asked for a board of `size`, likeliest first.
     pub fn readings(lines: &[String], size: Size) -> Vec<Self> {
-        let mut patterns = vec!["{size}".to_owned()];
-        patterns.extend(["x", "X", " ", "*", " x ", ","].map(|by| format!("{{size}}{by}{{size}}")));
-        patterns.extend((5..=8).map(|offset| format!("{{size-{offset}}}")));
-        patterns.extend(["{size-letter}", "{SIZE-LETTER}"].map(String::from));
         let mut readings = Vec::new();
-        for pattern in patterns {
+        for pattern in patterns() {
             let answer = fill(&pattern, size.get());
             let places: Vec<usize> = (0..lines.len()).filter(|&i| lines[i] == answer).collect();
             // Width and height may be two questions.
-            let both = places.windows(2);
-            for chosen in places.chunks(1).chain(both) {
-                let mut reading = lines.to_vec();
-                chosen.iter().for_each(|&i| reading[i] = pattern.clone());
-                readings.push(Self(reading));
-            }
+            let chosen = places.chunks(1).chain(places.windows(2));
+            readings.extend(chosen.map(|places| Self::with(lines, places, &pattern)));
         }
         readings
+    }
+
+    /// Every way to ask for a size in place of one of `lines`, which may have got a default size.
+    pub fn rewritings(lines: &[String]) -> Vec<Self> {
+        let at = |pattern: String| (0..lines.len()).map(move |i| Self::with(lines, &[i], &pattern));
+        patterns().into_iter().flat_map(at).collect()
+    }
+
+    fn with(lines: &[String], places: &[usize], pattern: &str) -> Self {
+        let mut lines = lines.to_vec();
+        places.iter().for_each(|&i| lines[i] = pattern.to_owned());
+        Self(lines)
     }
 
     /// What to type for a board with this side, which may be one that the handout forbids.
@@ -74,6 +78,14 @@ impl Setup {
     pub fn last_size_line(&self) -> Option<usize> {
         (0..self.0.len()).rfind(|&index| self.is_size_line(index))
     }
+}
+
+fn patterns() -> Vec<String> {
+    let mut patterns = vec!["{size}".to_owned()];
+    patterns.extend(["x", "X", " ", "*", " x ", ","].map(|by| format!("{{size}}{by}{{size}}")));
+    patterns.extend((5..=8).map(|offset| format!("{{size-{offset}}}")));
+    patterns.extend(["{size-letter}", "{SIZE-LETTER}"].map(String::from));
+    patterns
 }
 
 fn fill(line: &str, side: u8) -> String {

@@ -26,35 +26,52 @@ pub fn learn_size(
     let given = given.filter(|setup| setup.lines(mode.size.get()) == lines);
     let mut readings: Vec<Setup> = given.into_iter().cloned().collect();
     readings.extend(Setup::readings(&lines, mode.size));
+    let mut clock = Clock::brisk(mode.pace, BUDGET);
+    let mut gives = |setup: &Setup, size: Size| {
+        let trial = Mode {
+            setup: setup.clone(),
+            ..mode.clone()
+        };
+        let mut series = Series::new(program, &trial, clock.clone());
+        let is_given = !clock.is_out() && draws(&mut series, size)?;
+        clock = series.clock;
+        Ok::<_, RunError>(is_given)
+    };
     let others = [7, 9, 8, 10]
         .into_iter()
         .filter_map(|side| Size::new(side).ok());
-    for size in others.filter(|&size| size != mode.size) {
-        for setup in readings.iter().cloned() {
-            let trial = Mode {
-                setup,
-                ..mode.clone()
-            };
-            let mut series = series(program, &trial);
-            let mut table = series.open(size)?;
-            let mut boards = table.opening.boards.clone();
-            if boards.is_empty()
-                && let Some(cell) = quiet_cell(&table.start())
-            {
-                boards = table.play(cell)?.boards;
-            }
-            drop(table);
-            if boards.iter().any(|board| board.has_side(size.get())) {
-                *mode = trial;
-                return Ok(());
+    let others: Vec<Size> = others.filter(|&size| size != mode.size).collect();
+    let found = 'found: {
+        for (&size, setup) in others
+            .iter()
+            .flat_map(|size| readings.iter().map(move |setup| (size, setup)))
+        {
+            if gives(setup, size)? {
+                break 'found Some(setup.clone());
             }
         }
-    }
-    // No other size works, though one seems to be asked for.
-    if let Some(setup) = readings.into_iter().next().filter(|_| lines.len() > 1) {
-        mode.setup = setup;
-    }
+        for setup in Setup::rewritings(&lines) {
+            if gives(&setup, others[0])? && gives(&setup, others[1])? && gives(&setup, mode.size)? {
+                break 'found Some(setup);
+            }
+        }
+        // No other size works, though one seems to be asked for.
+        readings.into_iter().next().filter(|_| lines.len() > 1)
+    };
+    mode.setup = found.unwrap_or(Setup::fixed(&lines));
     Ok(())
+}
+
+/// Whether a board of `size` is drawn, at the start or after a move.
+fn draws(series: &mut Series, size: Size) -> Result<bool, RunError> {
+    let mut table = series.open(size)?;
+    let mut boards = table.opening.boards.clone();
+    if boards.is_empty()
+        && let Some(cell) = quiet_cell(&table.start())
+    {
+        boards = table.play(cell)?.boards;
+    }
+    Ok(boards.iter().any(|board| board.has_side(size.get())))
 }
 
 /// Whether the column after H is called J.

@@ -282,7 +282,8 @@ impl<'a> Search<'a> {
             let seen =
                 beginnings.filter(|start| self.boards_seen.contains(start) || start.len() > 1);
             for shorter in seen.chain(gapped).collect::<Vec<_>>() {
-                if let Some(other) = self.probe(&shorter, &found.mode.spelling)?
+                if !self.clock.is_out()
+                    && let Some(other) = self.probe(&shorter, &found.mode.spelling)?
                     && other.mode.kind == found.mode.kind
                     && other.is_whole >= found.is_whole
                     && other.is_clear >= found.is_clear

@@ -51,6 +51,10 @@ impl Bout {
                 (self.ending, self.last) = (Ending::Unclear, moment);
             }
         }
+        // The winning stone itself may be hidden.
+        if self.ending == Ending::FalseWin {
+            self.ending = Ending::Unclear;
+        }
     }
 }
 
@@ -81,6 +85,7 @@ pub fn bout(
     let ending = loop {
         let won = game.board.winner().is_some();
         match reply.stop {
+            _ if won && reply.crashed_after_result() => break Ending::Won,
             stop if is_stall(stop) => break Ending::Stalled,
             stop if stop.is_abnormal() => break Ending::Broke,
             _ if reply.is_final && won => break Ending::Won,
@@ -159,7 +164,7 @@ impl<'s, 'a> Game<'s, 'a> {
             .cells()
             .find(|&cell| start.stone(cell).is_some());
         let mode = game.table.series.mode;
-        let hidden = mode.computer_opens && mode.draws_late;
+        let hidden = mode.computer_opens;
         if let Some(cell) = drawn.or_else(|| game.announced(&lines).filter(|_| hidden)) {
             game.answer(cell, lines);
         }
@@ -221,6 +226,11 @@ impl<'s, 'a> Game<'s, 'a> {
         let (added, replaced): (Vec<Cell>, Vec<Cell>) = (drawing.differences(&self.board))
             .into_iter()
             .partition(|&cell| self.board.stone(cell).is_none());
+        // An opening move that was neither drawn nor announced shows up with the second.
+        if mode.computer_opens && self.moves.len() == 1 && added.len() == 2 && replaced.is_empty() {
+            added.iter().for_each(|&cell| self.put(cell, computer));
+            return None;
+        }
         if let ([cell], []) = (&added[..], &replaced[..]) {
             self.answer(*cell, reply.lines.clone());
             if drawing.stone(*cell) == Some(computer) {

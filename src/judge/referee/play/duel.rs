@@ -169,6 +169,7 @@ fn plain_ending(step: &Step, in_step: bool) -> Option<Ending> {
                 && drawing.differences(&step.after).iter().any(lacks)
         });
     Some(match reply.stop {
+        _ if step.wins && reply.crashed_after_result() => Ending::Won,
         stop if is_stall(stop) => Ending::Stalled,
         stop if stop.is_abnormal() => Ending::Broke,
         _ if reply.is_final && step.wins => Ending::Won,

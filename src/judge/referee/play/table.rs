@@ -64,6 +64,12 @@ impl Reply {
             .rfind(|board| board.stone(cell).is_some())
     }
 
+    /// Whether the program declared a win, and only then crashed.
+    pub fn crashed_after_result(&self) -> bool {
+        matches!(self.stop, Stop::Crashed(_))
+            && words::mentions(&self.news, "win won congrat kazan")
+    }
+
     /// Whether the program asks for the next move in its usual words.
     pub fn is_ordinary(&self) -> bool {
         self.stop == Stop::Waiting && !self.looks_final && !self.lines.is_empty()
