@@ -217,5 +217,5 @@ fn the_same_game_is_played_on_every_machine() {
     let [mut x, mut o] = [1, 2].map(|seed| computer(Level::Medium, seed));
     let game = play(size(12), Player::X, [&mut x, &mut o]);
     let moves: Vec<String> = game.moves().iter().map(Cell::to_string).collect();
-    insta::assert_snapshot!(moves.join(" "), @"F7 E7 E8 C9 C10 D9 D10 E9 E10 G9 F9 G8 H6 F8 D8 C8 D7 C7 D5 D6 E5 E6 F5 G6 H4 I4 H5 I6 I5 K4 K3 J4 I3 J3 K1 J2 J1 I2 I1 H2 H1 G2 G1 D3 E2 C5 C6 E3 D2 B3 F2 C3 B7 F3 J5 L5 K5 L4 K6 L6 K8 K7 I8 J7 H10 C2 C1 D1 J8 A8 A7 I7 H7 H8 F11 G11 G10 E11 F10 I9 H9 L8 L7 A11 B10 A10 B9 B8 A9");
+    insta::assert_snapshot!(moves.join(" "), @"G6 H6 H5 J4 J3 I4 I3 H4 H3 F4 F3 G3 G4 F5 E7 G5 I5 J5 I6 J6 I8 I7 H8 H7 G8 F7 E9 D9 E8 D7 D8 B9 C8 B8 C7 B7 C6 B6 C5 B5 C3 C4 D3 D4 B10 C9 C11 D10 D11 E10 E11 F10 F11 G10 G11 H10 H11 J10 I10 J9 K7 I9 F2 E4 I12 K11 H1 H2 I1 I2 J1 G1 G2 K2 K12 J12 J11 K10 K3 J2 K1 L1");
 }

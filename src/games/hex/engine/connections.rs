@@ -26,8 +26,8 @@ pub struct Connections {
 }
 
 impl Connections {
-    pub fn new(size: Size, player: Player) -> Box<Self> {
-        Box::new(Self {
+    pub fn new(size: Size, player: Player) -> Self {
+        Self {
             player,
             board: size.cells().map(point_of).collect(),
             graph: Graph::new(),
@@ -36,7 +36,7 @@ impl Connections {
             threats: Ways::NONE,
             from_group: Reach::new(),
             unsorted_threats: Vec::new(),
-        })
+        }
     }
 
     /// Returns the number of links tried.

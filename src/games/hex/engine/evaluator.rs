@@ -32,7 +32,7 @@ pub struct Estimate {
 
 pub struct Evaluator<'a> {
     network: &'a Network,
-    players: [Box<Connections>; 2],
+    players: [Connections; 2],
     random: Random,
     /// Effort so far, in units that take roughly equal time.
     pub work: usize,
@@ -71,7 +71,7 @@ impl<'a> Evaluator<'a> {
     /// The network's input, once `position` has been analysed for both players.
     pub fn features(&self, position: &Position) -> Features {
         let mover = position.to_move;
-        let players = [mover, mover.opponent()].map(|player| &*self.players[player as usize]);
+        let players = [mover, mover.opponent()].map(|player| &self.players[player as usize]);
         Features::new(position, players, self.must_play(position).0)
     }
 

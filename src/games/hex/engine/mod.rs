@@ -39,7 +39,7 @@ pub mod internals {
 /// Each level's limit on a search. A unit of work takes about ten nanoseconds.
 const MEDIUM_WORK: usize = 500_000;
 const HARD_WORK: usize = 12_000_000;
-const MAX_WORK: usize = 60_000_000;
+const MAX_WORK: usize = 55_000_000;
 
 /// How strongly the computer plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]

@@ -88,8 +88,8 @@ enum Strength {
 }
 
 pub struct Reach {
-    pub full: PerVertex<Ways<MOST_FULL>>,
-    pub semi: PerVertex<Ways<MOST_SEMI>>,
+    pub full: Box<PerVertex<Ways<MOST_FULL>>>,
+    pub semi: Box<PerVertex<Ways<MOST_SEMI>>>,
     /// The vertices with a connection of either strength.
     pub reached: Vec<Vertex>,
     /// Connections in the order found, which is the order in which they are extended.
@@ -99,8 +99,8 @@ pub struct Reach {
 impl Reach {
     pub fn new() -> Self {
         Self {
-            full: [Ways::NONE; 256],
-            semi: [Ways::NONE; 256],
+            full: Box::new([Ways::NONE; 256]),
+            semi: Box::new([Ways::NONE; 256]),
             reached: Vec::new(),
             queue: Vec::new(),
         }

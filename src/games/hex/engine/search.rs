@@ -206,6 +206,7 @@ impl<'a> Search<'a> {
         self.nodes[id].value = self.mean_value(&self.nodes[id]);
     }
 
+    /// A move proved to lose counts as one lost line, however long the proof took.
     fn mean_value(&self, node: &Node) -> f32 {
         let (mut sum, mut weight) = (node.estimate, 1.0);
         for edge in &node.edges {
