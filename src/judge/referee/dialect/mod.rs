@@ -2,6 +2,8 @@
 
 mod drawing;
 mod layout;
+#[cfg(test)]
+mod layout_tests;
 mod setup;
 mod spelling;
 pub mod words;

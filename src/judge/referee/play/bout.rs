@@ -275,9 +275,20 @@ pub fn names(lines: &[String], cell: Cell, mode: &Mode) -> bool {
 /// Whether `second` follows `first` in `lines`, with at most two words between.
 pub fn has_pair(lines: &[String], first: &str, second: &str) -> bool {
     let tokens: Vec<String> = lines.iter().flat_map(|line| words::tokens(line)).collect();
-    let is_short = |token: &&String| words::is_number(token) || words::is_letter(token);
+    // Between two numbers a letter is a label, as in `x: 3, y: 4`.
+    let are_numbers = words::is_number(first) && words::is_number(second);
+    let counts =
+        |token: &&String| words::is_number(token) || (words::is_letter(token) && !are_numbers);
     (0..tokens.len()).any(|index| {
-        let next = tokens[index + 1..].iter().take(3).find(is_short);
-        tokens[index] == first && next.is_some_and(|token| token == second)
+        let (token, rest) = (&tokens[index], &tokens[index + 1..]);
+        // A missing space may glue the letter to the word before.
+        let reach = match token == first {
+            true => 3,
+            false => usize::from(words::is_letter(first) && token.ends_with(first)),
+        };
+        rest.iter()
+            .take(reach)
+            .find(counts)
+            .is_some_and(|next| next == second)
     })
 }
