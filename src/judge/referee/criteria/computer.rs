@@ -17,7 +17,7 @@ use crate::judge::referee::play::shrink::shrink_moves;
 use crate::judge::referee::play::table::Series;
 use crate::judge::{Finding, Ruling};
 
-const MAX_SHRINK_RUNS: usize = 20;
+const MAX_SHRINK_RUNS: usize = 12;
 const SHRINK_BUDGET: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -119,6 +119,10 @@ fn play_rounds(
         .zip(small.iter().cycle())
         .map(|(round, &size)| ROUND.map(|opponent| (opponent, round, size)).to_vec())
         .collect();
+    // The line builder, too, makes threats to block, so the attacker sits out the later rounds.
+    for round in plan.iter_mut().skip(ROUNDS as usize / 2) {
+        round.retain(|&(opponent, ..)| opponent != Opponent::Attacker);
+    }
     let large = sizes[small.len()..].iter().rev().take(2);
     plan.extend(large.map(|&size| vec![(Opponent::Spoiler, ROUNDS, size)]));
     let (planned, mut games) = (plan.concat().len(), Vec::new());

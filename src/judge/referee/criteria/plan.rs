@@ -32,16 +32,16 @@ pub struct Planned {
     pub script: Script,
 }
 
-/// Three series: most games on the smallest even and odd sizes, some on the largest, a few between.
-pub fn plans(mode: &Mode, transcripts: &Transcripts, sizes: &[Size]) -> [Vec<Planned>; 3] {
+/// Four series: most games on the smallest even and odd sizes, some on the largest, a few between.
+pub fn plans(mode: &Mode, transcripts: &Transcripts, sizes: &[Size]) -> [Vec<Planned>; 4] {
     let smallest = |parity| sizes.iter().copied().find(|size| size.get() % 2 == parity);
-    let mut plans: [Vec<Planned>; 3] = Default::default();
+    let mut plans: [Vec<Planned>; 4] = Default::default();
     for &size in sizes {
         let is_small = smallest(size.get() % 2) == Some(size);
         let (series, scatters, creeps) = match is_small {
-            true => (0, 12, 8),
-            false if Some(&size) == sizes.last() => (1, 4, 8),
-            false => (2, 1, 0),
+            true => (usize::from(size.get() % 2), 10, 6),
+            false if Some(&size) == sizes.last() => (2, 3, 6),
+            false => (3, 1, 0),
         };
         let mut add = |tier, name, script| plans[series].push(Planned { tier, name, script });
         let tier = |tier| if is_small { tier } else { Tier::Large };
@@ -49,12 +49,12 @@ pub fn plans(mode: &Mode, transcripts: &Transcripts, sizes: &[Size]) -> [Vec<Pla
             for (turn, hero) in Player::BOTH.into_iter().enumerate() {
                 // Both players get each shape on the smallest board, and take turns on the others.
                 let is_their_turn = (index + turn + usize::from(size.get())) % 2 == 0;
-                let is_due = size == sizes[0] || (is_their_turn && series < 2 && !mode.is_costly);
+                let is_due = size == sizes[0] || (is_their_turn && series < 3 && !mode.is_costly);
                 let tier = match (transcript.is_basic(), transcript.is_fixed()) {
                     (true, true) => Tier::Basic,
-                    (true, false) => tier(Tier::Basic),
+                    (true, false) if series < 3 || is_their_turn => tier(Tier::Basic),
                     (false, is_fixed) if is_fixed || is_due => tier(Tier::Shapes),
-                    (false, _) => continue,
+                    _ => continue,
                 };
                 if let Some(script) = transcript.script(size, hero) {
                     add(tier, Some(transcript.name()), script);
@@ -74,6 +74,5 @@ pub fn plans(mode: &Mode, transcripts: &Transcripts, sizes: &[Size]) -> [Vec<Pla
             );
         }
     }
-    plans[0].sort_by_key(|planned| planned.tier);
     plans
 }

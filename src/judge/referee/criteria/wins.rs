@@ -18,8 +18,8 @@ use crate::judge::referee::play::shrink::shrink_duel;
 use crate::judge::referee::play::table::Series;
 use crate::judge::{Finding, Ruling};
 
-/// For each of the three series.
-const BUDGET: Duration = Duration::from_secs(4);
+/// For each of the four series.
+const BUDGET: Duration = Duration::from_secs(3);
 const SHRINK_BUDGET: Duration = Duration::from_secs(1);
 
 pub struct Game {
