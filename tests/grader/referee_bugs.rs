@@ -78,6 +78,8 @@ bugs! {
     a_skipped_board: "bug-no-board-after-second" => "board" "not on the board";
     a_legal_move_refused: "bug-last-column-refused" => "illegal-moves" "not taken";
     a_computer_that_hangs: "bug-computer-hangs" => "computer-legal" "CPU time";
+    a_computer_that_never_moves: "bug-computer-crashes-at-once mode-reversed one-board-a-round" =>
+        "computer-legal" "at its very start", "computer-announced" "No game", "computer-smart" "No game";
     no_two_player_game: "bug-no-two-players" => "modes" "two-player game";
     no_computer: "bug-no-computer" => "modes" "against the computer", "computer-legal" "No game",
         "computer-announced" "No game", "computer-smart" "No game";

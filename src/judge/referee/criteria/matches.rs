@@ -123,7 +123,7 @@ fn play_rounds(
     for round in plan.iter_mut().skip(ROUNDS as usize / 2) {
         round.retain(|&(opponent, ..)| opponent != Opponent::Attacker);
     }
-    let large = sizes[small.len()..].iter().rev().take(2);
+    let large = sizes[small.len()..].iter();
     plan.extend(large.map(|&size| vec![(Opponent::Spoiler, ROUNDS, size)]));
     let (planned, mut games) = (plan.concat().len(), Vec::new());
     for (index, round) in plan.into_iter().enumerate() {

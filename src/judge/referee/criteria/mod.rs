@@ -25,7 +25,7 @@ use crate::judge::Ruling;
 use proof::Losses;
 
 /// The CPU time for the computer's games, less what learning took.
-const COMPUTER_BUDGET: Duration = Duration::from_secs(13);
+const COMPUTER_BUDGET: Duration = Duration::from_secs(12);
 /// The CPU time for all the short trials in one kind of game.
 const TRIAL_BUDGET: Duration = Duration::from_secs(2);
 /// A computer that thinks longer than this is spared the short trials.

@@ -11,7 +11,7 @@ use super::GivenDialect;
 use super::dialect::{Dialect, Kind, Offer};
 use super::play::clock::{Clock, LONGEST_MOVE, Run};
 use super::play::table::QUIET_CELLS;
-use crate::dialogue::{Limit, Program, RunError, Stop};
+use crate::dialogue::{Limit, Program, RunError, Stop, Turn};
 use crate::judge::Finding;
 use probe::Found;
 use search::Search;
@@ -82,7 +82,13 @@ fn absence(search: &mut Search, known: &Found, kind: Kind) -> Result<Offer, RunE
     let game = kind.describe();
     let mut nearest = known.turns[..=known.lines.len()].to_vec();
     let siblings = search.siblings(known, 0);
-    if let Some((_, turns)) = (search.failures.iter()).find(|(lines, _)| siblings.contains(lines)) {
+    // A failure on a move in another spelling than the program's says nothing about the game.
+    let first_move = known.mode.spelling.lines(QUIET_CELLS[0]);
+    let is_fair = |(lines, turns): &&(Vec<String>, Vec<Turn>)| {
+        let typed = turns.get(lines.len() + 1).map(|turn| turn.typed.as_ref());
+        siblings.contains(lines) && typed.is_none_or(|typed| typed == first_move.first())
+    };
+    if let Some((_, turns)) = search.failures.iter().find(is_fair) {
         let stop = turns
             .last()
             .map_or(Stop::Waiting, |turn| turn.stop)
@@ -93,10 +99,7 @@ fn absence(search: &mut Search, known: &Found, kind: Kind) -> Result<Offer, RunE
     if let Some(lines) = siblings.first().filter(|_| !search.clock.is_out()) {
         let mut run = Run::start(search.program, &mut search.clock)?;
         run.send(lines, &mut search.clock)?;
-        run.send(
-            &known.mode.spelling.lines(QUIET_CELLS[0]),
-            &mut search.clock,
-        )?;
+        run.send(&first_move, &mut search.clock)?;
         let is_flood = |stop| stop == Stop::Exceeded(Limit::Output);
         nearest = run
             .turns()

@@ -35,7 +35,7 @@ pub struct Search<'a> {
     pub found: Vec<Found>,
     /// Set-ups that led to a board.
     pub boards_seen: Vec<Vec<String>>,
-    /// Set-ups that crashed or hung, by themselves or on a move in a spelling known to work.
+    /// Set-ups that crashed or hung, by themselves or on a move.
     pub failures: Vec<(Vec<String>, Vec<Turn>)>,
     /// The attempt that seemed to get furthest.
     pub furthest: Vec<Turn>,
@@ -87,10 +87,7 @@ impl<'a> Search<'a> {
                 break;
             }
             let (Attempt::Ask(lines, _) | Attempt::Move(lines, _)) = &attempt;
-            let is_settled = |found: &Found| {
-                lines.starts_with(&found.lines)
-                    && (found.is_clear || lines.len() > found.lines.len())
-            };
+            let is_settled = |found: &Found| lines.starts_with(&found.lines);
             if self.found.iter().any(is_settled) {
                 continue;
             }
@@ -132,20 +129,20 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Counts a run, and keeps it if it `is_fair` and shows a failure.
-    fn count(&mut self, lines: &[String], turns: &[Turn], is_fair: bool) {
+    /// Counts a run, and keeps it if it shows a failure.
+    fn count(&mut self, lines: &[String], turns: &[Turn]) {
         let stop = turns.last().map_or(Stop::Waiting, |turn| turn.stop);
         let floods = stop == Stop::Exceeded(Limit::Output);
         self.effort += if floods { FLOOD_EFFORT } else { 1 };
         // A flood before any board is a move typed at a question, which is no failure of a game.
         let before_end = &turns[..turns.len() - 1];
         let in_game = || before_end.len() > lines.len() && self.read(&before_end[lines.len()..]).1;
-        if is_fair && stop.is_abnormal() && (!floods || in_game()) {
+        if stop.is_abnormal() && (!floods || in_game()) {
             self.failures.push((lines.to_vec(), turns.to_vec()));
         }
         // One endless move is waited out. More would use up the time that the other game needs.
         if is_stall(stop) {
-            self.clock.allowance = AFTER_A_STALL;
+            self.clock.hurry(AFTER_A_STALL);
         }
     }
 
@@ -160,7 +157,7 @@ impl<'a> Search<'a> {
     fn ask(&mut self, mut cost: u8, lines: Vec<String>, asked: &[String]) -> Result<(), RunError> {
         let mut run = Run::start(self.program, &mut self.clock)?;
         run.send(&lines, &mut self.clock)?;
-        self.count(&lines, run.turns(), true);
+        self.count(&lines, run.turns());
         let turns = run.turns();
         if self.furthest.is_empty() {
             self.furthest = turns.to_vec();
@@ -209,11 +206,7 @@ impl<'a> Search<'a> {
             Probed::Game(found) => (&found.turns, Some(*found.clone())),
             Probed::Nothing(turns) => (turns, None),
         };
-        let is_known = self
-            .found
-            .iter()
-            .any(|known| known.mode.spelling == *spelling);
-        self.count(lines, turns, is_known || found.is_some());
+        self.count(lines, turns);
         Ok(found)
     }
 

@@ -68,6 +68,11 @@ impl Clock {
         }
     }
 
+    /// Shortens the allowance, so that stalls are cheap and need not be counted.
+    pub fn hurry(&mut self, allowance: Duration) {
+        (self.allowance, self.stalls) = (allowance, 0);
+    }
+
     pub fn spent(&self) -> Duration {
         self.spent
     }
