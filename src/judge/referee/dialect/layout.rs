@@ -220,7 +220,8 @@ fn blocks(rows: Vec<Row>) -> Vec<Vec<Row>> {
             _ => {
                 let gap = block.get(1).map(|second| second.line - block[0].line);
                 // Labels printed as one character go wrong after 9.
-                (!numbered || block.len() >= 9)
+                let is_alike = row.label.is_some() == last.label.is_some();
+                (if numbered { block.len() >= 9 } else { is_alike })
                     && block.len() < row.cells.len()
                     && row.cells.len() == last.cells.len()
                     && gap.is_none_or(|gap| gap == row.line - last.line)

@@ -19,6 +19,7 @@ fn any_board() -> impl Strategy<Value = Board> {
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
         ..ProptestConfig::default()
     })]
 
