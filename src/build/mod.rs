@@ -41,8 +41,8 @@ pub enum BuildError {
     Unfit(String),
     #[error(transparent)]
     MissingTool(#[from] MissingTool),
-    #[error("the build command cannot be run: {0}")]
-    BrokenCommand(String),
+    #[error("the build tools do not work on this machine: {0}")]
+    BrokenToolchain(String),
     #[error("the compiler was killed from outside, perhaps because the machine ran out of memory")]
     CompilerKilled,
     #[error(transparent)]
@@ -100,6 +100,8 @@ pub struct Builder {
     limits: Limits,
     provided: Vec<SubmittedFile>,
     compilers: OnceLock<Compilers>,
+    /// Whether C++, and C, have been seen to build.
+    proven: [OnceLock<()>; 2],
     python: OnceLock<Result<Tool, MissingTool>>,
     command_tools: OnceLock<Result<Vec<Tool>, MissingTool>>,
 }
@@ -118,6 +120,7 @@ impl Builder {
             limits,
             provided,
             compilers: OnceLock::new(),
+            proven: Default::default(),
             python: OnceLock::new(),
             command_tools: OnceLock::new(),
         }
@@ -176,9 +179,14 @@ impl Builder {
                 .iter()
                 .any(|(file, _)| sources::mentions_main(file))
         {
-            self.compilers
-                .get_or_init(|| Compilers::find(&self.settings, &self.sandbox))
-                .build(&workshop, &compiled)
+            let compilers = self
+                .compilers
+                .get_or_init(|| Compilers::find(&self.settings, &self.sandbox));
+            let built = compilers.build(&workshop, &compiled);
+            if let Err(BuildError::Failed(_) | BuildError::Stopped(_)) = built {
+                self.prove_toolchain(compilers, compiled[0].1)?;
+            }
+            built
         } else {
             let python = self.python().as_ref().map_err(Clone::clone)?;
             scripted::python(
@@ -186,6 +194,33 @@ impl Builder {
                 python,
                 scripts.into_iter().map(|(file, _)| file).collect(),
             )
+        }
+    }
+
+    /// A failed build is the student's only if a correct program builds.
+    fn prove_toolchain(&self, compilers: &Compilers, language: Language) -> Result<(), BuildError> {
+        let proven = &self.proven[usize::from(language == Language::C)];
+        if proven.get().is_some() {
+            return Ok(());
+        }
+        let header = if language == Language::C {
+            "stdio.h"
+        } else {
+            "cstdio"
+        };
+        let sample = SubmittedFile {
+            path: "sample".into(),
+            bytes: format!("#include <{header}>\nint main(void) {{ return puts(\"\") < 0; }}\n")
+                .into(),
+        };
+        match compilers.build(
+            &Workshop::new(self, std::slice::from_ref(&sample), &[])?,
+            &[(&sample, language)],
+        ) {
+            Err(error @ (BuildError::Failed(_) | BuildError::Stopped(_))) => {
+                Err(BuildError::BrokenToolchain(error.to_string()))
+            }
+            built => built.map(|_| *proven.get_or_init(|| ())),
         }
     }
 

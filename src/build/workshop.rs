@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use regex::bytes::Regex;
 use tempfile::TempDir;
 
-use super::sources::{file_name, in_utf8, looks_stale, pattern, sources};
+use super::sources::{file_name, folder_of, in_utf8, looks_stale, pattern, sources};
 use super::{BuildError, BuildSettings, Builder, Candidate, Language};
 use crate::dialogue::screen::{printable, visible};
 use crate::dialogue::{Program, RunError, StartingFile, Stop};
@@ -20,6 +20,12 @@ use crate::sandbox::{Command, Sandbox};
 static KILLED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?m)^[^\s:]+: (fatal error|internal compiler error): ((Killed|Terminated|Hangup|Interrupt) |\S+ terminated with signal (1|2|9|15) )",
+    )
+});
+/// How it reports that the machine let it down in some other way.
+static HINDERED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?m)^[^\s:]+: (fatal )?error: .*(cannot execute|Resource temporarily unavailable|Too many open files|Input/output error)",
     )
 });
 static FIRST_ERROR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^(.*: In .*\n)?.*\berror: "));
@@ -103,8 +109,11 @@ impl<'a> Workshop<'a> {
                 BuildError::CompilerKilled
             }
             Stop::Exited(_) if KILLED.is_match(&log) => BuildError::CompilerKilled,
+            Stop::Exited(_) if HINDERED.is_match(&log) => {
+                BuildError::BrokenToolchain(shortened(&printable(&log)))
+            }
             // The shell's statuses for a command that it cannot find or run.
-            Stop::Exited(126 | 127) => BuildError::BrokenCommand(shortened(&printable(&log))),
+            Stop::Exited(126 | 127) => BuildError::BrokenToolchain(shortened(&printable(&log))),
             Stop::Exited(_) => {
                 let start = FIRST_ERROR
                     .find(&log)
@@ -137,32 +146,56 @@ impl<'a> Workshop<'a> {
         used: Vec<&SubmittedFile>,
     ) -> Result<Candidate, BuildError> {
         invocation.readable.push(self.folder().to_owned());
-        let entries = std::fs::read_dir(self.folder())?.map(|entry| Ok(entry?.path()));
-        Ok(self.candidate(invocation, used, entries.collect::<std::io::Result<_>>()?))
+        let copied: Vec<PathBuf> = self
+            .data_files(&used)
+            .map(|file| self.folder().join(&file.path))
+            .collect();
+        let mut links = Vec::new();
+        let mut entries = walkdir::WalkDir::new(self.folder())
+            .min_depth(1)
+            .into_iter();
+        while let Some(entry) = entries.next().transpose().map_err(std::io::Error::from)? {
+            // A folder that holds a copy is a real one, with links to the rest of its contents.
+            if !copied.iter().any(|copy| copy.starts_with(entry.path())) {
+                if entry.file_type().is_dir() {
+                    entries.skip_current_dir();
+                }
+                let path = entry
+                    .path()
+                    .strip_prefix(self.folder())
+                    .unwrap_or(entry.path())
+                    .to_owned();
+                links.push(StartingFile::Link {
+                    path,
+                    target: entry.into_path(),
+                });
+            }
+        }
+        Ok(self.candidate(invocation, used, links))
     }
 
     pub fn candidate(
         &self,
         invocation: Invocation,
         used: Vec<&SubmittedFile>,
-        linked: Vec<PathBuf>,
+        mut starting_files: Vec<StartingFile>,
     ) -> Candidate {
-        let copies: Vec<_> = self.data_files(&used).collect();
-        let is_copied = |entry: &PathBuf| {
-            copies
-                .iter()
-                .any(|file| self.folder().join(&file.path).starts_with(entry))
-        };
-        let links = linked
-            .into_iter()
-            .filter(|entry| !is_copied(entry))
-            .map(StartingFile::Link);
-        let starting_files = (copies.iter().map(|file| StartingFile::Copy {
-            path: file.path.clone().into(),
-            bytes: file.bytes.clone(),
-        }))
-        .chain(links)
-        .collect();
+        // The student may have run the program from the top folder, or from that of its `main`.
+        let home = used.first().map_or("", |main| folder_of(&main.path));
+        for file in self.data_files(&used) {
+            let from_home = Path::new(&file.path).strip_prefix(home).ok();
+            let from_home = from_home.filter(|path| {
+                !self
+                    .folder()
+                    .join(path.iter().next().unwrap_or_default())
+                    .exists()
+            });
+            let paths = [Path::new(&file.path)].into_iter().chain(from_home);
+            starting_files.extend(paths.map(|path| StartingFile::Copy {
+                path: path.to_owned(),
+                bytes: file.bytes.clone(),
+            }));
+        }
         let command = Command {
             executable: invocation.executable,
             arguments: [&invocation.arguments, self.arguments].concat(),

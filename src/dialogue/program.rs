@@ -25,8 +25,8 @@ pub struct Program {
 pub enum StartingFile {
     /// A copy, which the run may change.
     Copy { path: PathBuf, bytes: Vec<u8> },
-    /// A link, by its own name, to something that the run may only read.
-    Link(PathBuf),
+    /// A link to something that the run may only read.
+    Link { path: PathBuf, target: PathBuf },
 }
 
 impl Program {
@@ -130,10 +130,11 @@ impl StartingFile {
     fn place_in(&self, folder: &Path) -> io::Result<()> {
         match self {
             Self::Copy { path, bytes } => write_within(folder, path, bytes),
-            Self::Link(target) => std::os::unix::fs::symlink(
-                target,
-                folder.join(target.file_name().unwrap_or_default()),
-            ),
+            Self::Link { path, target } => {
+                let link = folder.join(path);
+                std::fs::create_dir_all(link.parent().unwrap_or(folder))?;
+                std::os::unix::fs::symlink(target, link)
+            }
         }
     }
 }

@@ -23,6 +23,9 @@ const RECHECK: Duration = Duration::from_micros(200);
 /// A whole run may print this many times what one turn may.
 const TURNS_OF_OUTPUT: usize = 16;
 
+/// Enough to see what a flood repeats.
+const FLOOD_BYTES_KEPT: usize = 16 << 10;
+
 pub struct Supervisor {
     // First, so that the processes are gone before their terminal is.
     process: Process,
@@ -77,7 +80,7 @@ impl Supervisor {
         let mut stop = self.watch(began)?;
         self.collect_output()?;
         if self.output.len() > self.output_room() {
-            self.output.truncate(self.output_room());
+            self.output = self.output[..self.output_room().min(FLOOD_BYTES_KEPT)].to_vec();
             stop = Stop::Exceeded(Limit::Output);
         }
         // A limit passed since the last reading counts too. In a quick turn none can have been.

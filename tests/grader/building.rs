@@ -217,8 +217,8 @@ fn data_files_of_the_student_and_of_the_instructor_are_there_at_run_time() {
     let graded = check_folder(
         &project,
         &[
-            ("main.c", &reads_both),
-            ("own.dat", ""),
+            ("code/main.c", &reads_both),
+            ("code/own.dat", ""),
             ("farewell.txt", "stale"),
         ],
     );

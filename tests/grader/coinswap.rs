@@ -59,6 +59,15 @@ edits! {
     clears_the_screen_for_each_board:
         r#""\n 1 2 3 4 5"#, r#""\033[2J\033[H\n 1 2 3 4 5"# => [];
 
+    says_that_x_leaves:
+        "Enter 0 to exit", "Enter 'x' to exit" => [];
+    draws_the_board_again_after_a_refusal:
+        "continue;", "draw(board); continue;" => [];
+    refuses_in_its_own_words:
+        r#""Invalid move, please retry. "#, r#""\nNo. "# => [messages];
+    objects_to_a_legal_move_but_makes_it:
+        "else if (occupied) cout", "else cout" => [win];
+
     lets_x_move_left:
         "board[from] == 'X' && to < from", "false" => [direction];
     lets_x_jump_left:

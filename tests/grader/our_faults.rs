@@ -130,6 +130,21 @@ fn a_compiler_that_finds_the_disk_full() {
 }
 
 #[test]
+fn a_compiler_that_builds_nothing() {
+    let project = greeter::project("");
+    project.write(
+        "grading.toml",
+        project
+            .read("grading.toml")
+            .replace("reference =", "build.flags = ['-std=c99999']\nreference ="),
+    );
+    assert_is_error(
+        &project.check("greeter", greeter::honest()),
+        "build tools do not work",
+    );
+}
+
+#[test]
 fn a_disk_too_full_to_begin() {
     let project = greeter::project("");
     let calls = [

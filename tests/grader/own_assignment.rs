@@ -97,13 +97,15 @@ fn a_virtualenv_python_finds_its_packages_and_the_students_modules() {
         .path();
     std::fs::write(version.join("site-packages/course.py"), "").unwrap();
     project.write(
-        "lab/game.py",
+        "lab/code/game.py",
         std::fs::read(example("greeter/greeter.py")).unwrap(),
     );
     project.write(
-        "lab/start.py",
-        "import course, random, time\ntime.sleep(60)\nimport game\n",
+        "lab/code/start.py",
+        "open('words.txt', 'a')\nimport course, random, time\ntime.sleep(60)\nimport game\n",
     );
+    project.write("lab/code/words.txt", "");
+    project.write("lab/report.txt", "");
     let path = format!(
         "{}:{}",
         project.path("venv/bin").display(),

@@ -99,18 +99,13 @@ fn become_program(shared: &mut Shared) -> Result<Infallible, SpawnError> {
         "enter the scratch folder",
         rustix::process::chdir(launch.folder),
     )?;
-    for &(resource, wanted) in launch.resources {
-        let most = Some(
-            rustix::process::getrlimit(resource)
-                .maximum
-                .map_or(wanted, |hard| hard.min(wanted)),
-        );
+    for &(resource, most) in launch.resources {
         let limit = Rlimit {
-            current: most,
-            maximum: most,
+            current: Some(most),
+            maximum: Some(most),
         };
         step(
-            "set a resource limit",
+            "set a resource limit above the one that playgrade itself runs under (see `ulimit -Ha`)",
             rustix::process::setrlimit(resource, limit),
         )?;
     }
