@@ -8,7 +8,7 @@ use crate::sandbox::census::Census;
 use crate::sandbox::{Limits, RunError};
 
 /// How often a busy run is measured.
-pub const PERIOD: Duration = Duration::from_millis(10);
+pub const PERIOD: Duration = Duration::from_millis(20);
 
 /// A run that gets less than about this share of a processor is given up, as the machine's fault.
 const STARVED_BELOW_ONE_IN: u32 = 100;
