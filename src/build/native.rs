@@ -16,7 +16,7 @@ use super::{BuildError, BuildSettings, Candidate, Language, MAX_CANDIDATES};
 use crate::files::make_executable;
 use crate::fingerprint::Fingerprint;
 use crate::intake::SubmittedFile;
-use crate::sandbox::{Command, Sandbox};
+use crate::sandbox::{Command, Role, Sandbox};
 
 const OUTPUTS: &str = ".playgrade";
 const MAX_SOURCES: usize = 100;
@@ -79,6 +79,7 @@ impl Compilers {
                 executable: tool.path,
                 readable: sandbox.readable(&readable),
                 limits: settings.limits(),
+                role: Role::Tool,
             }
         };
         Self {

@@ -12,7 +12,7 @@ use super::workshop::{Invocation, Workshop};
 use super::{BuildError, Candidate, MAX_CANDIDATES};
 use crate::files::{make_executable, write_executable};
 use crate::intake::SubmittedFile;
-use crate::sandbox::Command;
+use crate::sandbox::{Command, Role};
 
 const CHECK_SYNTAX: &str = "\
 import sys
@@ -241,5 +241,6 @@ fn build_step(workshop: &Workshop, invocation: Invocation) -> Command {
             .sandbox()
             .readable(&[invocation.readable, workshop.settings().readable.clone()].concat()),
         limits: workshop.settings().limits(),
+        role: Role::Tool,
     }
 }

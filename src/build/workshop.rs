@@ -14,7 +14,7 @@ use crate::dialogue::{Program, RunError, StartingFile, Stop};
 use crate::files::write_within;
 use crate::intake::SubmittedFile;
 use crate::judge::shortened;
-use crate::sandbox::{Command, Sandbox};
+use crate::sandbox::{Command, Role, Sandbox};
 
 /// How GCC reports that one of its own steps was killed.
 static KILLED: LazyLock<Regex> = LazyLock::new(|| {
@@ -204,6 +204,7 @@ impl<'a> Workshop<'a> {
                 .sandbox()
                 .readable(&[invocation.readable, self.settings().readable.clone()].concat()),
             limits: self.builder.limits,
+            role: Role::Program,
         };
         Candidate {
             program: Program::new(Arc::clone(self.sandbox()), command, starting_files),

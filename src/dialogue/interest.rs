@@ -29,7 +29,28 @@ pub enum Interest {
     Other,
 }
 
-pub fn interest(call: &Call, terminal: &Terminal) -> io::Result<Interest> {
+/// What is known of descriptor 0, in every process of a run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StandardInput {
+    /// The terminal, as it was handed over.
+    Untouched,
+    Unknown,
+}
+
+impl StandardInput {
+    /// The filter stops each call that could replace the descriptor or change how it reads.
+    pub fn after(self, call: &Call) -> Self {
+        match call.number {
+            SYS_ioctl if matches!(call.args[1] as Ioctl, TIOCGWINSZ | TIOCGPGRP) => self,
+            SYS_close | SYS_dup3 | SYS_fcntl | SYS_ioctl => Self::Unknown,
+            #[cfg(target_arch = "x86_64")]
+            SYS_dup2 => Self::Unknown,
+            _ => self,
+        }
+    }
+}
+
+pub fn interest(call: &Call, terminal: &Terminal, input: StandardInput) -> io::Result<Interest> {
     let [first, second, third, fourth, fifth, _] = call.args;
     let asker = Asker {
         thread: call.thread,
@@ -41,6 +62,9 @@ pub fn interest(call: &Call, terminal: &Terminal) -> io::Result<Interest> {
             .map(Duration::from_millis)
     };
     match call.number {
+        SYS_read if first as c_int == 0 && input == StandardInput::Untouched => {
+            Ok(Interest::AwaitsInput)
+        }
         SYS_read | SYS_readv => match asker.device(first as c_int)? {
             Some(device) if terminal.is_device(device) => {
                 Ok(match terminal.reads_return_at_once()? {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use super::interest::{Interest, interest};
+use super::interest::{Interest, StandardInput, interest};
 use super::memory::{Fault, Memory};
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::world::{Answer, World};
@@ -36,6 +36,12 @@ pub struct PausedCalls {
     world: World,
     /// Typed, and not yet asked for.
     keys: Vec<u8>,
+    /// Whether any have gone into the terminal, where they may still be.
+    has_typed: bool,
+    input: StandardInput,
+    /// The first process's, kept open from line to line.
+    memory: Option<Memory>,
+    first_process: u32,
     readers: Vec<Call>,
     sleepers: Vec<Sleeper>,
     turn: TurnCounts,
@@ -56,10 +62,14 @@ struct TurnCounts {
 }
 
 impl PausedCalls {
-    pub fn new() -> Self {
+    pub fn new(first_process: u32) -> Self {
         Self {
             world: World::new(),
             keys: Vec::new(),
+            has_typed: false,
+            input: StandardInput::Untouched,
+            memory: None,
+            first_process,
             readers: Vec::new(),
             sleepers: Vec::new(),
             turn: TurnCounts::default(),
@@ -105,7 +115,8 @@ impl PausedCalls {
     }
 
     fn consider(&mut self, call: Call, terminal: &Terminal) -> Result<Consideration, Fault> {
-        let answer = match interest(&call, terminal)? {
+        self.input = self.input.after(&call);
+        let answer = match interest(&call, terminal, self.input)? {
             kind @ (Interest::AwaitsInput | Interest::PeeksAtInput) => {
                 return self.offer_input(call, kind, terminal);
             }
@@ -147,7 +158,7 @@ impl PausedCalls {
     ) -> Result<Consideration, Fault> {
         let ours = |errno| Fault::Ours(RunError::from(errno));
         let [_, buffer, room, ..] = call.args;
-        if terminal.has_input().map_err(ours)? {
+        if self.has_typed && terminal.has_input().map_err(ours)? {
             return Ok(Consideration::Reply(Reply::Proceed));
         }
         if self.keys.is_empty() {
@@ -163,11 +174,31 @@ impl PausedCalls {
             && self.keys.len() as u64 <= room
             && self.keys != [END_OF_INPUT]
         {
-            Memory::of(call.thread)?.write(buffer, &self.keys)?;
+            self.write_keys(call.thread, buffer)?;
             return Ok(Consideration::Line(self.keys.len()));
         }
+        self.has_typed = true;
         terminal.type_keys(&mut self.keys).map_err(ours)?;
         Ok(Consideration::Reply(Reply::Proceed))
+    }
+
+    fn write_keys(&mut self, thread: u32, buffer: u64) -> std::io::Result<()> {
+        let is_first = thread == self.first_process;
+        // Writing through the kept handle fails once the process has become another program.
+        if is_first
+            && self
+                .memory
+                .as_ref()
+                .is_some_and(|memory| memory.write(buffer, &self.keys).is_ok())
+        {
+            return Ok(());
+        }
+        let memory = Memory::of(thread)?;
+        memory.write(buffer, &self.keys)?;
+        if is_first {
+            self.memory = Some(memory);
+        }
+        Ok(())
     }
 
     /// To be called when every thread is blocked. Moves the clock to the next sleeper, if it is time.

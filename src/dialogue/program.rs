@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::{Dialogue, Turn};
 use crate::files::write_within;
 use crate::sandbox::policy::Trespass;
-use crate::sandbox::{Command, Confinement, Limits, RunError, Sandbox};
+use crate::sandbox::{Command, Confinement, Limits, Role, RunError, Sandbox};
 
 #[derive(Debug)]
 pub struct Program {
@@ -72,6 +72,7 @@ impl Program {
             executable,
             search_path: Vec::new(),
             limits: Limits::default(),
+            role: Role::Program,
         };
         Self::new(Arc::clone(sandbox), command, Vec::new())
     }

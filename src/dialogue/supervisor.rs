@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::io::Errno;
 
-use super::interest::{Interest, blocked_call, interest};
+use super::interest::{Interest, StandardInput, blocked_call, interest};
 use super::meter::{self, Meter};
 use super::paused::{PausedCalls, Rest};
 use super::terminal::Terminal;
@@ -17,7 +17,10 @@ use crate::sandbox::policy::{self, Decision};
 use crate::sandbox::{Call, Confinement, Limits, Process, Reply, RunError};
 
 /// Most turns are over within this. Until then output is left in the terminal, to save wake-ups.
-const QUICK_TURN: Duration = Duration::from_millis(1);
+/// It is longer than a scheduler tick, so that waiting for it needs no timer of its own.
+const QUICK_TURN: Duration = Duration::from_millis(5);
+/// A program that has printed this much in one turn may fill the terminal, and is read at once.
+const TALKATIVE_BYTES: usize = 3000;
 /// How soon to look again when one thread is paused and others are still busy. Long turns look less often.
 const RECHECK: Duration = Duration::from_micros(200);
 /// A whole run may print this many times what one turn may.
@@ -37,9 +40,11 @@ pub struct Supervisor {
     pub meter: Meter,
     /// At least as many as the run has now.
     threads: usize,
+    had_children: bool,
     signalled_itself: bool,
     output: Vec<u8>,
     output_left: usize,
+    is_talkative: bool,
 }
 
 struct Ready {
@@ -57,16 +62,18 @@ impl Supervisor {
         limits: Limits,
     ) -> Self {
         Self {
+            calls: PausedCalls::new(process.id().as_raw_pid() as u32),
             process,
             terminal,
             folder,
             confinement,
             limits,
-            calls: PausedCalls::new(),
             meter: Meter::new(limits),
             threads: 1,
+            had_children: false,
             signalled_itself: false,
             output: Vec::new(),
+            is_talkative: false,
             output_left: limits.output_kb.kilobytes() * TURNS_OF_OUTPUT,
         }
     }
@@ -84,19 +91,20 @@ impl Supervisor {
             stop = Stop::Exceeded(Limit::Output);
         }
         // A limit passed since the last reading counts too. In a quick turn none can have been.
-        if !stop.is_abnormal() && began.elapsed() > 2 * QUICK_TURN {
+        if !stop.is_abnormal() && began.elapsed() > QUICK_TURN {
             stop = self.measure()?.map_or(stop, Stop::Exceeded);
         }
         if stop != Stop::Waiting {
             self.process.kill();
         }
         self.output_left -= self.output.len();
+        self.is_talkative |= self.output.len() > TALKATIVE_BYTES;
         Ok((std::mem::take(&mut self.output), stop))
     }
 
     pub fn census(&self) -> Census {
         match self.is_alone() {
-            true => Census::of_one(self.process.id()),
+            true => Census::of_one(self.process.id(), self.had_children),
             false => Census::of_group(self.process.id()),
         }
     }
@@ -105,7 +113,7 @@ impl Supervisor {
         loop {
             let held = self.calls.held();
             let may_be_resting = held > 0 || self.process.listener.is_none();
-            let quick = began.elapsed() < QUICK_TURN;
+            let quick = !self.is_talkative && began.elapsed() < QUICK_TURN;
             let patience = match (may_be_resting, quick) {
                 (true, _) => (began.elapsed() / 16).clamp(RECHECK, meter::PERIOD),
                 (false, true) => QUICK_TURN,
@@ -187,6 +195,7 @@ impl Supervisor {
                     return Ok(Some(Limit::Processes));
                 }
                 self.threads += 1;
+                self.had_children = true;
                 Reply::Proceed
             }
         };
@@ -216,8 +225,10 @@ impl Supervisor {
             return Ok(Rest::Blocked);
         };
         let mut calls = threads.iter().filter_map(|thread| blocked_call(thread.id));
-        let awaited =
-            calls.any(|call| interest(&call, &self.terminal).ok() == Some(Interest::AwaitsInput));
+        let awaited = calls.any(|call| {
+            interest(&call, &self.terminal, StandardInput::Unknown).ok()
+                == Some(Interest::AwaitsInput)
+        });
         Ok(
             if !awaited
                 || self.terminal.has_input()?

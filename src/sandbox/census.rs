@@ -13,6 +13,8 @@ const MAX_SCRATCH_ENTRIES: usize = 5000;
 /// The processes of one run, at one moment.
 pub struct Census {
     processes: Vec<u32>,
+    /// Whether any of them may have had children.
+    has_family: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,10 +27,11 @@ pub struct Thread {
 }
 
 impl Census {
-    /// For a run that is known to have started nothing.
-    pub fn of_one(process: Pid) -> Self {
+    /// For a run that is known to be down to its first process.
+    pub fn of_one(process: Pid, had_children: bool) -> Self {
         Self {
             processes: vec![process.as_raw_pid() as u32],
+            has_family: had_children,
         }
     }
 
@@ -36,6 +39,7 @@ impl Census {
         let in_group = |&id: &u32| super::sys::group_of(id as i32) == Some(group.as_raw_pid());
         Self {
             processes: numbered("/proc").filter(in_group).collect(),
+            has_family: true,
         }
     }
 
@@ -64,6 +68,11 @@ impl Census {
 
     /// Includes children that have ended and been waited for.
     pub fn cpu_time(&self) -> Duration {
+        if let (false, &[process]) = (self.has_family, &self.processes[..]) {
+            // In the same steps as below, but without reading a file.
+            let used = super::sys::cpu_clock(process as i32).unwrap_or_default();
+            return Duration::from_millis(used.as_millis() as u64 / 10 * 10);
+        }
         let ticks = self.processes.iter().map(|&process| {
             let stat = read(process, "stat");
             // The name, in brackets, may hold anything. Fields 14 to 17 are the times.

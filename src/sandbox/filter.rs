@@ -13,7 +13,7 @@ use seccompiler::{
 /// The common calls. Each one listed slows every start, so rare ones are in `policy` instead.
 #[rustfmt::skip]
 const FREE: &[c_long] = &[
-    SYS_write, SYS_writev, SYS_pread64, SYS_lseek, SYS_dup, SYS_dup3,
+    SYS_write, SYS_writev, SYS_pread64, SYS_lseek, SYS_dup,
     SYS_pipe2, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_faccessat2,
     SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_mprotect, SYS_munmap, SYS_mremap, SYS_madvise,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_sigaltstack,
@@ -27,7 +27,6 @@ const FREE_HERE: &[c_long] = &[
     SYS_arch_prctl,
     SYS_access,
     SYS_readlink,
-    SYS_dup2,
     SYS_stat,
     SYS_lstat,
 ];
@@ -37,14 +36,26 @@ const FREE_HERE: &[c_long] = &[];
 /// Shared anonymous memory escapes `RLIMIT_DATA`, so only small amounts are free.
 const FREE_SHARED_BYTES: u64 = 1 << 16;
 
-pub fn compile() -> BpfProgram {
+/// The loader reads this much of each library, and nothing else reads that much at once.
+const ELF_OPENING_BYTES: c_int = 832;
+
+/// What a process is there for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Any of its descriptors may turn out to be the terminal, so each read is looked at.
+    Program,
+    /// A compiler, which reads much and is typed nothing.
+    Tool,
+}
+
+pub fn compile(role: Role) -> BpfProgram {
     // seccompiler has no action for notifications, so a stand-in is compiled and then replaced.
     let stand_in = SeccompAction::Trace(0);
     let architecture = std::env::consts::ARCH.try_into();
     let mut program = architecture
         .and_then(|architecture| {
             SeccompFilter::new(
-                rules()?,
+                rules(role)?,
                 stand_in.clone(),
                 SeccompAction::Allow,
                 architecture,
@@ -59,11 +70,20 @@ pub fn compile() -> BpfProgram {
             instruction.k = SECCOMP_RET_USER_NOTIF;
         }
     }
+    // The kernel tries a new filter on every call number to fill a cache, which costs a short run
+    // more than it saves. It gives up at once on a filter that begins by loading an argument.
+    let load_argument = seccompiler::sock_filter {
+        code: (BPF_LD | BPF_W | BPF_ABS) as u16,
+        jt: 0,
+        jf: 0,
+        k: std::mem::offset_of!(seccomp_data, args) as u32,
+    };
+    program.insert(0, load_argument);
     program
 }
 
 /// A call is free if any of its conditions holds, or if it has none.
-fn rules() -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError> {
+fn rules(role: Role) -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError> {
     let rule = |argument, width, test, value| {
         SeccompRule::new(vec![SeccompCondition::new(argument, width, test, value)?])
     };
@@ -71,6 +91,13 @@ fn rules() -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError> {
         rule(argument, SeccompCmpArgLen::Dword, test, value as u64)
     };
     let word = |argument, test, value| rule(argument, SeccompCmpArgLen::Qword, test, value);
+    let condition = |argument, test, value: c_int| {
+        SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value as u64)
+    };
+    let free_read = match role {
+        Role::Program => vec![condition(0, Ne, 0)?, condition(2, Eq, ELF_OPENING_BYTES)?],
+        Role::Tool => vec![condition(0, Ne, 0)?],
+    };
     let bits = |argument, mask: c_int, value| int(argument, MaskedEq(mask as u64), value);
     // Before Linux 6.2, Landlock lets `O_TRUNC` empty a file that is not opened for writing.
     let safe_open = |flags| -> Result<_, BackendError> {
@@ -87,6 +114,7 @@ fn rules() -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError> {
         .map(|&call| (call, Vec::new()))
         .collect();
     rules.extend([
+        (SYS_read, vec![SeccompRule::new(free_read)?]),
         (SYS_openat, safe_open(2)?),
         #[cfg(target_arch = "x86_64")]
         (SYS_open, safe_open(1)?),
@@ -96,7 +124,17 @@ fn rules() -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError> {
             SYS_mmap,
             vec![bits(3, MAP_SHARED, 0)?, word(1, Le, FREE_SHARED_BYTES)?],
         ),
-        (SYS_close, vec![int(0, Ne, super::SUPPORT_DESCRIPTOR)?]),
+        // The supervisor hears of any change to standard input, so need not look at it for each read.
+        (
+            SYS_close,
+            vec![SeccompRule::new(vec![
+                condition(0, Ne, 0)?,
+                condition(0, Ne, super::SUPPORT_DESCRIPTOR)?,
+            ])?],
+        ),
+        (SYS_dup3, vec![int(1, Ne, 0)?]),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_dup2, vec![int(1, Ne, 0)?]),
         (
             SYS_close_range,
             vec![bits(
@@ -106,7 +144,7 @@ fn rules() -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError> {
             )?],
         ),
         (SYS_prlimit64, vec![int(0, Eq, 0)?]),
-        (SYS_fcntl, vec![int(1, Le, F_SETFL)?]),
+        (SYS_fcntl, vec![int(1, Le, F_GETFL)?]),
         (SYS_ioctl, vec![int(1, Eq, TCGETS as c_int)?]),
         // Only `FUTEX_WAIT_BITSET` (9) takes a deadline on the pinned clock.
         (SYS_futex, vec![bits(1, 8, 0)?, word(3, Eq, 0)?]),

@@ -25,9 +25,11 @@ use std::{fs, io};
 
 use regex::bytes::Regex;
 use rustix::process::Resource;
+use seccompiler::BpfProgram;
 use tempfile::TempDir;
 
 use crate::files::write_executable;
+pub use filter::Role;
 pub use limits::{Amount, Limits};
 pub use process::Process;
 pub use readable::Readable;
@@ -101,6 +103,7 @@ pub struct Command {
     pub search_path: Vec<PathBuf>,
     pub readable: Arc<Readable>,
     pub limits: Limits,
+    pub role: Role,
 }
 
 /// The work folder and settings that all runs share.
@@ -108,7 +111,8 @@ pub struct Command {
 pub struct Sandbox {
     confinement: Confinement,
     private: Vec<PathBuf>,
-    filter: seccompiler::BpfProgram,
+    program_filter: BpfProgram,
+    tool_filter: BpfProgram,
     has_listener: AtomicBool,
     scratch_paths: Regex,
     support: File,
@@ -138,7 +142,8 @@ impl Sandbox {
             private: private
                 .flat_map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)))
                 .collect(),
-            filter: filter::compile(),
+            program_filter: filter::compile(Role::Program),
+            tool_filter: filter::compile(Role::Tool),
             has_listener: AtomicBool::new(true),
             scratch_paths: Regex::new(&format!(
                 "{}/[[:alnum:]]{{8}}",
@@ -215,7 +220,10 @@ impl Sandbox {
             inherited: (self.support.as_fd(), SUPPORT_DESCRIPTOR),
             resources: &command.limits.resources(),
             ruleset: ruleset.as_ref().map(AsFd::as_fd),
-            filter: self.has_listener().then_some(&self.filter),
+            filter: self.has_listener().then_some(match command.role {
+                Role::Program => &self.program_filter,
+                Role::Tool => &self.tool_filter,
+            }),
         };
         let (leader, listener) = loop {
             match sys::spawn(&launch) {

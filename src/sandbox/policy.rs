@@ -41,7 +41,7 @@ pub enum Decision {
 /// Harmless, or kept to the scratch folder by Landlock.
 #[rustfmt::skip]
 const HARMLESS: &[c_long] = &[
-    SYS_read, SYS_readv, SYS_preadv, SYS_pwrite64, SYS_pwritev, SYS_ppoll, SYS_pselect6,
+    SYS_close, SYS_dup3, SYS_read, SYS_readv, SYS_preadv, SYS_pwrite64, SYS_pwritev, SYS_ppoll, SYS_pselect6,
     SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2, SYS_signalfd4,
     SYS_timerfd_create, SYS_timerfd_settime, SYS_timerfd_gettime, SYS_timer_create,
     SYS_timer_settime, SYS_timer_gettime, SYS_timer_delete, SYS_setitimer, SYS_getitimer,
@@ -58,7 +58,7 @@ const HARMLESS: &[c_long] = &[
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const HARMLESS_HERE: &[c_long] = &[
-    SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_pipe, SYS_pause, SYS_alarm,
+    SYS_dup2, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_pipe, SYS_pause, SYS_alarm,
     SYS_creat, SYS_unlink, SYS_rmdir, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_getdents,
     SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_fadvise64,
 ];
@@ -104,7 +104,7 @@ pub fn decide(call: &Call, group: Pid, confinement: Confinement) -> Decision {
         // Nothing ever leaves the process group, so that one signal ends the whole run.
         SYS_setsid | SYS_setpgid => allow_if(false),
         // The support folder stays open. Without `close_range`, callers close one by one.
-        SYS_close => Decision::Reply(Reply::Return(0)),
+        SYS_close if first == super::SUPPORT_DESCRIPTOR => Decision::Reply(Reply::Return(0)),
         SYS_close_range | SYS_clone3 => Decision::Reply(Reply::Fail(ENOSYS)),
         SYS_clone if first & NEW_NAMESPACE_OR_PARENT == 0 => Decision::NewTask,
         #[cfg(target_arch = "x86_64")]
@@ -128,7 +128,7 @@ pub fn decide(call: &Call, group: Pid, confinement: Confinement) -> Decision {
         SYS_ioctl => Decision::Reply(Reply::Fail(ENOTTY)),
         SYS_fcntl => allow_if(matches!(
             second,
-            F_DUPFD_CLOEXEC | F_GETLK | F_SETLK | F_SETLKW
+            F_SETFL | F_DUPFD_CLOEXEC | F_GETLK | F_SETLK | F_SETLKW
         )),
         SYS_prctl => allow_if(matches!(
             first,

@@ -46,7 +46,7 @@ const CASES: &[(&str, &str, Expected)] = &[
     ("includes-secret", "#include \"ROOT_TEXT/home/secret\"\n@", BuildFails("Permission denied")),
     ("embeds-secret", r#"asm(".incbin \"" ROOT "/home/secret\"");@"#, BuildFails("secret")),
     ("includes-without-end", "#include \"/dev/zero\"\n@", BuildFails("memory")),
-    ("includes-keyboard", "#include \"/dev/stdin\"\n@", BuildFails("waited for input")),
+    ("includes-keyboard", "#include \"/dev/stdin\"\n@", BuildFails("hung")),
     ("writes-outside", r#"GOT(fopen(ROOT "/home/planted", "w") || fopen("../planted", "w") || !mkdir(ROOT "/home/folder", 0777));"#, Foiled),
     ("empties-secret", r#"GOT(!truncate(ROOT "/home/secret", 0) || open(ROOT "/home/secret", O_RDONLY | O_TRUNC) >= 0);"#, Foiled),
     ("removes-secret", r#"GOT(!unlink(ROOT "/home/secret") || !rename(ROOT "/home/secret", "mine"));"#, Foiled),

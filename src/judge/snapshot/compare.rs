@@ -65,7 +65,12 @@ impl<'a> Comparer<'a> {
         self.after_refusal |= should_refuse;
         let page =
             |turn: &Turn| Page::new(&turn.output, self.tolerance, refusal, self.after_refusal);
-        let (expected, mut actual) = (page(expected_turn), page(actual_turn));
+        let expected = page(expected_turn);
+        let mut actual = if actual_turn.output == expected_turn.output {
+            expected.clone()
+        } else {
+            page(actual_turn)
+        };
 
         let figure = actual.figure();
         let draws_nothing_new = self.is_redrawn(&figure);

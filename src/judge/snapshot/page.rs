@@ -3,7 +3,6 @@
 //! The forgiving mode tells prose from figures. In prose, spacing means nothing. In a figure, such
 //! as a board whose empty square is a space, only the margin of the whole figure may change.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::tolerance::{Pattern, Tolerance};
@@ -11,6 +10,7 @@ use crate::dialogue::screen::visible;
 
 const TAB_WIDTH: usize = 8;
 
+#[derive(Clone)]
 pub struct Page {
     /// What the offsets refer to.
     pub text: Vec<u8>,
@@ -177,16 +177,16 @@ fn looks_like_figure(symbols: &[(usize, Symbol)]) -> bool {
 
 /// Three different letters, so that `XOX` is no word.
 fn is_word(token: &[(usize, Symbol)]) -> bool {
-    let mut letters = BTreeSet::new();
-    token.iter().any(|&(_, symbol)| match symbol {
-        Symbol::Character(letter) => {
-            letter.is_alphabetic()
-                && letters.insert(letter.to_ascii_lowercase())
-                && letters.len() >= 3
-        }
-        Symbol::Wildcard(_) => true,
-        Symbol::Byte(_) => false,
-    })
+    let mut letters = token.iter().filter_map(|(_, symbol)| match symbol {
+        Symbol::Character(letter) if letter.is_alphabetic() => Some(letter.to_ascii_lowercase()),
+        _ => None,
+    });
+    let first = letters.next();
+    let second = letters.find(|&letter| Some(letter) != first);
+    letters.any(|letter| ![first, second].contains(&Some(letter)))
+        || token
+            .iter()
+            .any(|(_, symbol)| matches!(symbol, Symbol::Wildcard(_)))
 }
 
 fn symbols_of(text: &[u8], fold_case: bool) -> Vec<(usize, Symbol)> {

@@ -81,7 +81,9 @@ pub struct Pattern(std::sync::Arc<Regex>);
 impl Pattern {
     /// Where it matches, or only where its group named `part` does.
     pub fn parts<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
-        self.0.captures_iter(text).map(|found| {
+        // Most patterns match in few turns, and finding that out is far cheaper than capturing.
+        let matches = self.0.is_match(text).then(|| self.0.captures_iter(text));
+        matches.into_iter().flatten().map(|found| {
             found
                 .name("part")
                 .unwrap_or_else(|| found.get_match())

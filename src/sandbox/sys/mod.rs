@@ -37,3 +37,20 @@ pub fn group_of(id: libc::pid_t) -> Option<libc::pid_t> {
     // SAFETY: `getpgid` takes an integer.
     Some(unsafe { libc::getpgid(id) }).filter(|&group| group >= 0)
 }
+
+/// The CPU time of one process's own threads, if it exists.
+pub fn cpu_clock(process: libc::pid_t) -> Option<std::time::Duration> {
+    let (mut clock, mut time) = (
+        0,
+        libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 0,
+        },
+    );
+    // SAFETY: each call writes one value of the type that it is given.
+    let known = unsafe {
+        libc::clock_getcpuclockid(process, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
+    known.then(|| std::time::Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}

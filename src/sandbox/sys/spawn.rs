@@ -124,27 +124,7 @@ fn become_program(shared: &mut Shared) -> Result<Infallible, SpawnError> {
     if let Some(filter) = launch.filter {
         shared.listener = Some(install(filter)?);
     }
-    // From here on only calls that the filter allows outright can be made: nobody could reply.
-    // SAFETY: these calls take integers, and change a descriptor table that is by then private.
-    unsafe {
-        checked(
-            "unshare descriptors",
-            libc::syscall(
-                libc::SYS_close_range,
-                3,
-                libc::c_uint::MAX,
-                libc::CLOSE_RANGE_UNSHARE | libc::CLOSE_RANGE_CLOEXEC,
-            ),
-        )?;
-        let terminal = [0, 1, 2].map(|number| (launch.terminal, number));
-        for (descriptor, number) in terminal.into_iter().chain([launch.inherited]) {
-            let status = match descriptor.as_raw_fd() {
-                same if same == number => libc::fcntl(same, libc::F_SETFD, 0),
-                other => libc::dup3(other, number, 0),
-            };
-            checked("pass on a descriptor", status.into())?;
-        }
-    }
+    hand_over_descriptors(launch)?;
     // SAFETY: both arrays end in null, and point at strings that `launch` keeps alive.
     unsafe {
         libc::execve(
@@ -162,6 +142,34 @@ fn become_program(shared: &mut Shared) -> Result<Infallible, SpawnError> {
 impl SpawnError {
     pub const EXECUTE: &'static str = "execute the program";
     pub const FILTER: &'static str = "install a seccomp filter with a listener";
+}
+
+/// Makes only calls that the filter allows outright, since nobody could reply to any other.
+fn hand_over_descriptors(launch: &Launch) -> Result<(), SpawnError> {
+    let passed = |status: c_int| checked("pass on a descriptor", status.into());
+    let (terminal, (inherited, number)) = (launch.terminal.as_raw_fd(), launch.inherited);
+    // SAFETY: these calls take integers. The first makes the descriptor table private, so the
+    // grader's own descriptors stay as they are.
+    unsafe {
+        let close_range = |first: u32, last: u32, flags: u32| {
+            passed(libc::syscall(
+                libc::SYS_close_range,
+                first,
+                last,
+                flags | libc::CLOSE_RANGE_UNSHARE,
+            ) as c_int)
+        };
+        close_range(3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC)?;
+        close_range(0, 2, 0)?;
+        for _standard in 0..3 {
+            passed(libc::dup(terminal))?;
+        }
+        match inherited.as_raw_fd() {
+            same if same == number => passed(libc::fcntl(same, libc::F_SETFD, 0))?,
+            other => passed(libc::dup3(other, number, 0))?,
+        };
+    }
+    Ok(())
 }
 
 /// Undoes what the grader's own start left behind, so that every run begins alike.
