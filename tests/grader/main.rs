@@ -8,6 +8,7 @@ mod coinswap;
 mod comparing;
 mod configuration;
 mod confinement;
+mod docs;
 mod greeter;
 mod our_faults;
 mod own_assignment;

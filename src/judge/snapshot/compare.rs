@@ -72,6 +72,15 @@ impl<'a> Comparer<'a> {
             page(actual_turn)
         };
 
+        // Beside figures with gaps in every line, `No.` is a remark and no drawing.
+        if should_refuse
+            && expected.figure().is_empty()
+            && self.last_figure.iter().all(Line::has_gap)
+        {
+            for line in &mut actual.lines {
+                line.is_figure &= line.has_gap();
+            }
+        }
         let figure = actual.figure();
         let draws_nothing_new = self.is_redrawn(&figure);
         // A program that objects and then makes the move has not refused it.

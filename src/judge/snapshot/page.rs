@@ -124,6 +124,10 @@ impl Page {
 }
 
 impl Line {
+    pub fn has_gap(&self) -> bool {
+        self.symbols.contains(&SPACE)
+    }
+
     fn of(symbols: &[(usize, Symbol)], end: usize, indent: usize, is_figure: bool) -> Self {
         let (mut offsets, symbols): (Vec<_>, Vec<_>) = symbols.iter().copied().unzip();
         offsets.push(end);

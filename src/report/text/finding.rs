@@ -31,18 +31,20 @@ pub fn render(finding: &Finding) -> String {
     blocks.join("\n\n")
 }
 
-/// A whole game is too long for a line each, so inputs share lines, with a bar between them.
+/// A whole game is too long for a line each, so its inputs share lines, with a bar between them.
 fn what_to_type(typed: &[String]) -> String {
     const WIDTH: usize = 70;
+    const MOST_ON_THEIR_OWN_LINES: usize = 8;
     let heading = match typed.len() {
         0 => return "Start the program and type nothing.".into(),
         1 => "Start the program and type this, then Enter:",
-        _ => "Start the program and type these, with Enter after each:",
+        2..=MOST_ON_THEIR_OWN_LINES => "Start the program and type these lines:",
+        _ => "Start the program and type these, with Enter in place of each bar:",
     };
     let (mut text, mut column) = (format!("{heading}\n    "), 0);
     for line in typed.iter().map(|line| typed_line(line)) {
         let width = line.chars().count() + 3;
-        if column > 0 && column + width > WIDTH {
+        if column > 0 && (column + width > WIDTH || typed.len() <= MOST_ON_THEIR_OWN_LINES) {
             text.push_str("\n    ");
             column = 0;
         } else if column > 0 {
