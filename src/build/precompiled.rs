@@ -17,6 +17,10 @@ const HEADER: &str = "leading.h";
 const COMPILED: &str = "leading.h.gch";
 /// The headers that cost most of a first-year program's compile time.
 const HEAVY: &[&str] = &["iostream", "bits/stdc++.h", "fstream", "sstream", "iomanip"];
+/// Each heavy header has included most of these already, so they are no reason for a longer list.
+const LIGHT: &[&str] = &[
+    "string", "cctype", "cstdio", "cstdlib", "cstring", "ctime", "limits", "utility",
+];
 /// How often a list must be seen in one run: up to its first heavy header, and whole.
 const SIGHTINGS_FOR_SHORT: u32 = 4;
 const SIGHTINGS_FOR_WHOLE: u32 = 12;
@@ -62,6 +66,9 @@ impl Precompiled {
         let short = &headers[..=headers
             .iter()
             .position(|header| HEAVY.contains(&header.as_str()))?];
+        let is_light = |header: &String| LIGHT.contains(&header.as_str()) || header.ends_with(".h");
+        let worthwhile = headers.iter().rposition(|header| !is_light(header));
+        let headers = &headers[..worthwhile.map_or(0, |last| last + 1).max(short.len())];
         let mut state = self.state.lock().expect("no holder panics");
         // The first list of a run is made at once: a student who checks one file will check it again.
         let for_short = if state.sightings.is_empty() {

@@ -157,12 +157,15 @@ impl Supervisor {
         let mut watched = [calls, exit, self.terminal.screen()]
             .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         let patience = Timespec::try_from(patience).expect("a few milliseconds fit");
-        match rustix::event::poll(
-            &mut watched[..2 + usize::from(with_screen)],
-            Some(&patience),
-        ) {
-            Ok(_) | Err(Errno::INTR) => {}
-            Err(error) => return Err(error.into()),
+        let wait = |watched: &mut [PollFd]| match rustix::event::poll(watched, Some(&patience)) {
+            Ok(_) | Err(Errno::INTR) => Ok(()),
+            Err(error) => Err(error),
+        };
+        wait(&mut watched[..2 + usize::from(with_screen)])?;
+        // The listener hangs up as the last thread begins to exit, and would then wake us at once,
+        // again and again, on the processor that the exit needs.
+        if watched[0].revents() == PollFlags::HUP {
+            wait(&mut watched[1..2])?;
         }
         let [call, exit, screen] = watched.map(|fd| fd.revents().contains(PollFlags::IN));
         Ok(Ready { call, exit, screen })

@@ -99,15 +99,11 @@ fn the_occupied_transcripts_refuse_every_move_onto_a_coin() {
 /// Only steps and proper jumps, for which no other reason than the handout's two can be given.
 #[test]
 fn the_message_transcripts_refuse_moves_with_a_certain_reason() {
-    for (prefix, backward, occupied) in [
-        ("messages-direction-", true, false),
-        ("messages-occupied-", false, true),
-        ("messages-both", true, true),
-    ] {
+    for (prefix, broken_rules) in [("messages-solution-", 1), ("messages-both", 2)] {
         let visited = tried(prefix).map(|(position, _)| position).collect();
         let expected = pairs_at(visited, |pair @ (position, step)| {
             position.check_reach(*step).is_ok()
-                && (is_backward(pair), is_occupied(pair)) == (backward, occupied)
+                && u8::from(is_backward(pair)) + u8::from(is_occupied(pair)) == broken_rules
         });
         assert_refuses(prefix, expected);
     }
