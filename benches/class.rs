@@ -26,8 +26,10 @@ mod bench {
 
     const ROUNDS: usize = 3;
     const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
-    /// The class takes these in turn.
-    const EXAMPLES: [&str; 4] = ["correct", "getline", "no-extra-credit", "wrong-direction"];
+    /// A class takes its examples in turn. These begin alike, as programs from one starter do.
+    const FROM_THE_STARTER: &[&str] = &["correct", "wrong-direction"];
+    /// Three lists of headers, and one program that starts a shell to clear the screen.
+    const MIXED: &[&str] = &["correct", "getline", "no-extra-credit", "wrong-direction"];
     /// Builds one submission, then compares ten runs. No sandbox, no terminal and no report.
     const BARE_LOOP: &str = r#"ls class | xargs -P "$(nproc)" -I {} sh -c '
         g++ "class/$1" -o "bare/$1.out" || exit 255
@@ -36,7 +38,16 @@ mod bench {
         done; true' sh {}"#;
 
     pub fn run(size: usize, large: usize) -> Result<()> {
-        let folder = class_of(size)?;
+        compare(MIXED, size, 0)?;
+        compare(FROM_THE_STARTER, size, large)
+    }
+
+    fn compare(examples: &[&str], size: usize, large: usize) -> Result<()> {
+        let grade = |folder: &Path, round, size| {
+            let figures = grade(folder, round)?;
+            check_scores(&folder.join(format!("out-{round}")), examples, size).map(|()| figures)
+        };
+        let folder = class_of(examples, size)?;
         prepare_bare_loop(folder.path())?;
         let mut times = [const { Vec::new() }; 3];
         let mut memory = 0.0;
@@ -54,7 +65,9 @@ mod bench {
             times[ROUNDS / 2]
         });
         let cores = std::thread::available_parallelism()?;
-        println!("{size} distinct submissions, {cores} cores, median wall time of {ROUNDS} rounds");
+        println!(
+            "{size} distinct submissions from {examples:?}, {cores} cores, median wall time of {ROUNDS} rounds"
+        );
         println!("  bare loop, ten transcripts  {bare:7.2} s");
         println!(
             "  grade, cold cache           {cold:7.2} s  {:.1}x the bare loop, {memory:.0} MB",
@@ -65,7 +78,7 @@ mod bench {
             cold / again
         );
         if large > 0 {
-            let folder = class_of(large)?;
+            let folder = class_of(examples, large)?;
             let (time, memory) = grade(folder.path(), 0, large)?;
             let each = time / large as f64 / (cold / size as f64);
             println!("{large} distinct submissions, one round");
@@ -79,11 +92,11 @@ mod bench {
     }
 
     /// Each submission has its own author and a function of its own, so no two build alike.
-    fn class_of(size: usize) -> Result<TempDir> {
+    fn class_of(examples: &[&str], size: usize) -> Result<TempDir> {
         let folder = TempDir::new()?;
         fs::create_dir(folder.path().join("class"))?;
         for number in 0..size {
-            let example = EXAMPLES[number % EXAMPLES.len()];
+            let example = examples[number % examples.len()];
             let source = fs::read_to_string(format!(
                 "{REPOSITORY}/tests/submissions/coinswap/{example}.cpp"
             ))?;
@@ -125,7 +138,7 @@ mod bench {
     }
 
     /// Seconds, and the peak resident megabytes of the grader's own process. Each round has its own cache.
-    fn grade(folder: &Path, round: usize, size: usize) -> Result<(f64, f64)> {
+    fn grade(folder: &Path, round: usize) -> Result<(f64, f64)> {
         let out = format!("out-{round}");
         let began = Instant::now();
         let mut grader = Command::new(env!("CARGO_BIN_EXE_playgrade"))
@@ -142,7 +155,6 @@ mod bench {
         }
         let time = began.elapsed().as_secs_f64();
         ensure!(grader.wait()?.success(), "playgrade failed");
-        check_scores(&folder.join(out), size)?;
         Ok((time, peak))
     }
 
@@ -153,7 +165,7 @@ mod bench {
     }
 
     /// A fast run counts only if it graded rightly.
-    fn check_scores(out: &Path, size: usize) -> Result<()> {
+    fn check_scores(out: &Path, examples: &[&str], size: usize) -> Result<()> {
         let results: serde_json::Value =
             serde_json::from_slice(&fs::read(out.join("results.json"))?)?;
         let results = results["submissions"]
@@ -163,7 +175,7 @@ mod bench {
         for result in results {
             let number: usize =
                 result["id"].as_str().unwrap_or_default()["student-".len()..].parse()?;
-            let is_faulty = EXAMPLES[number % EXAMPLES.len()] == "wrong-direction";
+            let is_faulty = examples[number % examples.len()] == "wrong-direction";
             let has_full_marks = result["score"].as_f64() >= result["max_score"].as_f64();
             ensure!(
                 result["status"] == "graded" && has_full_marks != is_faulty,

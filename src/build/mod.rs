@@ -1,5 +1,6 @@
 //! Turns a submission's files into programs. The compiler is confined as the program is.
 
+mod gold;
 mod leading;
 mod linkset;
 mod native;

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::sync::OnceLock;
 use std::{fs, io};
 
 use rayon::prelude::*;
 
+use super::gold::{self, Gold};
 use super::leading::leading_headers;
 use super::linkset::{Unit, link_sets};
 use super::precompiled::Precompiled;
@@ -25,8 +27,8 @@ pub struct Compilers {
     cpp: Result<Command, MissingTool>,
     c: Result<Command, MissingTool>,
     precompiled: Option<Precompiled>,
-    /// The gold linker takes half the time of the default one.
-    has_gold: bool,
+    /// For C++, and for C.
+    gold: [OnceLock<Option<Gold>>; 2],
 }
 
 struct Object {
@@ -85,7 +87,7 @@ impl Compilers {
         Self {
             cpp: cpp.map(command),
             c: Tool::find("gcc").map(command),
-            has_gold: Tool::find("ld.gold").is_ok(),
+            gold: Default::default(),
             precompiled,
         }
     }
@@ -267,9 +269,13 @@ impl Compilers {
                 &compiler,
             )
         });
-        let shortcut =
-            header.map(|header| vec!["-include".to_owned(), header.display().to_string()]);
-        self.run(workshop, language, &arguments, shortcut)?;
+        let plain = self.command(language, &arguments)?;
+        let shortcut = header.map(|header| {
+            let mut command = plain.clone();
+            command.arguments.extend(["-include".into(), header.into()]);
+            command
+        });
+        run(workshop, plain, shortcut)?;
         Ok(object)
     }
 
@@ -286,41 +292,31 @@ impl Compilers {
         } else {
             Language::Cpp
         };
-        let libraries = workshop
-            .settings()
-            .flags
-            .iter()
-            .filter(|flag| is_library(flag))
-            .cloned();
-        let arguments: Vec<String> = (objects.iter().map(|object| object.path.clone()))
-            .chain(libraries)
-            .chain(["-lm", "-pthread", "-o", executable].map(String::from))
-            .collect();
-        self.run(
-            workshop,
-            language,
-            &arguments,
-            self.has_gold.then(|| vec!["-fuse-ld=gold".to_owned()]),
-        )?;
+        let command = |objects: &[&str], executable: &str| {
+            let flags = workshop.settings().flags.iter().map(String::as_str);
+            let arguments = (objects.iter().copied())
+                .chain(flags.filter(|flag| is_library(flag)))
+                .chain(["-lm", "-pthread", "-o", executable]);
+            self.command(language, &arguments.map(String::from).collect::<Vec<_>>())
+        };
+        let objects: Vec<&str> = objects.iter().map(|object| &*object.path).collect();
+        let gold = self.gold[usize::from(language == Language::C)].get_or_init(|| {
+            Gold::learn(workshop, command(&[gold::OBJECTS], gold::EXECUTABLE).ok()?)
+        });
+        let shortcut = gold.as_ref().map(|gold| gold.command(&objects, executable));
+        run(workshop, command(&objects, executable)?, shortcut)?;
         // The sandbox does not let the linker change a file's mode.
         Ok(make_executable(&workshop.folder().join(executable))?)
     }
+}
 
-    /// Tries the shortcut first. A failure is always the plain command's, with its own messages.
-    fn run(
-        &self,
-        workshop: &Workshop,
-        language: Language,
-        arguments: &[String],
-        shortcut: Option<Vec<String>>,
-    ) -> Result<(), BuildError> {
-        if let Some(shortcut) = shortcut {
-            match workshop.run(self.command(language, &[arguments, &shortcut].concat())?) {
-                Err(BuildError::Failed(_)) => {}
-                outcome => return outcome,
-            }
+/// Tries the shortcut first. A failure is always the plain command's, with its own messages.
+fn run(workshop: &Workshop, plain: Command, shortcut: Option<Command>) -> Result<(), BuildError> {
+    match shortcut.map(|shortcut| workshop.run(shortcut)) {
+        Some(outcome @ (Ok(()) | Err(BuildError::Stopped(_) | BuildError::CompilerKilled))) => {
+            outcome
         }
-        workshop.run(self.command(language, arguments)?)
+        _ => workshop.run(plain),
     }
 }
 

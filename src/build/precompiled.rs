@@ -4,9 +4,10 @@
 //! keeps turning up, and in the background.
 
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
+use std::sync::{Arc, Mutex, OnceLock};
+
 use std::{fs, io};
 
 use crate::dialogue::{Program, Stop};
@@ -36,7 +37,8 @@ pub struct Precompiled {
 #[derive(Default)]
 struct State {
     sightings: HashMap<Vec<String>, u32>,
-    makers: Vec<JoinHandle<()>>,
+    /// By home. Each is set once its maker has finished.
+    makers: HashMap<PathBuf, Arc<OnceLock<()>>>,
 }
 
 impl Precompiled {
@@ -55,7 +57,7 @@ impl Precompiled {
         &self.folder
     }
 
-    /// The file to `-include` for a source that begins with `headers`, if one is ready.
+    /// The file to `-include` for a source that begins with `headers`, if one is ready or under way.
     /// `compiler` is the compile command without its files.
     pub fn find(
         &self,
@@ -80,13 +82,20 @@ impl Precompiled {
         for &(list, needed) in &lists[usize::from(short == headers)..] {
             let sightings = state.sightings.entry(list.to_vec()).or_default();
             *sightings = sightings.saturating_add(1);
+            let is_due = *sightings == needed;
             let home = self
                 .folder
                 .join(self.toolchain.clone().add(list.join(" ")).finish());
+            // More plain compilations would only take the processor from the maker.
+            if let Some(finished) = state.makers.get(&home).cloned() {
+                drop(state);
+                finished.wait();
+                state = self.state.lock().expect("no holder panics");
+            }
             if home.join(COMPILED).exists() {
                 return Some(home.join(HEADER));
             }
-            if *sightings == needed && state.makers.len() < MAX_KEPT {
+            if is_due && state.makers.len() < MAX_KEPT {
                 // Never again in this run, whether or not it works.
                 state.sightings.insert(list.to_vec(), SIGHTINGS_FOR_WHOLE);
                 let text = list
@@ -94,10 +103,12 @@ impl Precompiled {
                     .map(|header| format!("#include <{header}>\n"))
                     .collect();
                 let (sandbox, compiler) = (Arc::clone(sandbox), compiler.clone());
-                // Without it, compiling is only slower.
-                state.makers.push(std::thread::spawn(move || {
-                    drop(make(text, &home, sandbox, compiler))
-                }));
+                let finished = Arc::clone(state.makers.entry(home.clone()).or_default());
+                std::thread::spawn(move || {
+                    // Without it, compiling is only slower.
+                    let _ = catch_unwind(AssertUnwindSafe(|| make(text, &home, sandbox, compiler)));
+                    finished.get_or_init(|| ());
+                });
             }
         }
         None
@@ -106,12 +117,13 @@ impl Precompiled {
 
 impl Drop for Precompiled {
     fn drop(&mut self) {
-        let makers = self
+        for finished in self
             .state
             .get_mut()
-            .map(|state| std::mem::take(&mut state.makers));
-        for maker in makers.into_iter().flatten() {
-            let _ = maker.join();
+            .iter()
+            .flat_map(|state| state.makers.values())
+        {
+            finished.wait();
         }
     }
 }

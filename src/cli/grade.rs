@@ -39,7 +39,7 @@ pub struct Args {
     /// The Canvas gradebook's column to fill, by title or id [default: the one named like the assignment]
     #[arg(long, value_name = "TITLE", requires = "worksheet")]
     column: Option<String>,
-    /// How many submissions to grade at once [default: one for each core]
+    /// How many submissions to grade at once [default: one more than there are cores]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 }
@@ -90,7 +90,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         out: &OutFolder::open(&args.out)?,
     };
     let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-    let summary = run.grade(args.jobs.unwrap_or(cores))?;
+    // The spare one fills the moments in which another waits for the kernel.
+    let summary = run.grade(args.jobs.unwrap_or(cores.saturating_add(1)))?;
     print(&summary.to_string())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -2,12 +2,13 @@
 //! supervisor, which answers it or leaves it to `policy`.
 
 use std::collections::BTreeMap;
+use std::mem::offset_of;
 
 use libc::*;
 use seccompiler::SeccompCmpOp::{self, Eq, Le, MaskedEq, Ne};
 use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter,
-    SeccompRule,
+    SeccompRule, sock_filter,
 };
 
 /// The common calls. Each one listed slows every start, so rare ones are in `policy` instead.
@@ -32,6 +33,14 @@ const FREE_HERE: &[c_long] = &[
 ];
 #[cfg(target_arch = "aarch64")]
 const FREE_HERE: &[c_long] = &[];
+
+/// `AUDIT_ARCH_*`: a 64-bit, little-endian machine of this kind.
+const ARCHITECTURE: u32 = 0xC000_0000
+    | if cfg!(target_arch = "x86_64") {
+        EM_X86_64
+    } else {
+        EM_AARCH64
+    } as u32;
 
 /// Shared anonymous memory escapes `RLIMIT_DATA`, so only small amounts are free.
 const FREE_SHARED_BYTES: u64 = 1 << 16;
@@ -70,19 +79,38 @@ pub fn compile(role: Role) -> BpfProgram {
             instruction.k = SECCOMP_RET_USER_NOTIF;
         }
     }
-    // The kernel tries a new filter on every call number to fill a cache, which costs a short run
-    // more than it saves. It gives up at once on a filter that begins by loading an argument.
-    let load_argument = seccompiler::sock_filter {
-        code: (BPF_LD | BPF_W | BPF_ABS) as u16,
-        jt: 0,
-        jf: 0,
-        k: std::mem::offset_of!(seccomp_data, args) as u32,
+    [free_calls(), program].concat()
+}
+
+/// Allows the calls that are always free, and falls through for the rest. The kernel compiles the
+/// filter anew for each run, and this takes one instruction a call where seccompiler takes five.
+fn free_calls() -> BpfProgram {
+    let instruction = |code: u32, k: u32, jt: usize, jf: usize| sock_filter {
+        code: code as u16,
+        jt: jt.try_into().expect("the list is short"),
+        jf: jf.try_into().expect("the list is short"),
+        k,
     };
-    program.insert(0, load_argument);
+    let load = |offset: usize| instruction(BPF_LD | BPF_W | BPF_ABS, offset as u32, 0, 0);
+    let skip =
+        |value, if_equal, if_not| instruction(BPF_JMP | BPF_JEQ | BPF_K, value, if_equal, if_not);
+    let calls = [FREE, FREE_HERE].concat();
+    let mut program = vec![
+        // The kernel tries a new filter on every call number to fill a cache, which costs a short
+        // run more than it saves. It gives up at once on one that begins by loading an argument.
+        load(offset_of!(seccomp_data, args)),
+        load(offset_of!(seccomp_data, arch)),
+        skip(ARCHITECTURE, 0, calls.len() + 2),
+        load(offset_of!(seccomp_data, nr)),
+    ];
+    for (&call, later) in calls.iter().zip((0..calls.len()).rev()) {
+        program.push(skip(call as u32, later, usize::from(later == 0)));
+    }
+    program.push(instruction(BPF_RET | BPF_K, SECCOMP_RET_ALLOW, 0, 0));
     program
 }
 
-/// A call is free if any of its conditions holds, or if it has none.
+/// The calls that are free if any of their conditions holds.
 fn rules(role: Role) -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError> {
     let rule = |argument, width, test, value| {
         SeccompRule::new(vec![SeccompCondition::new(argument, width, test, value)?])
@@ -108,12 +136,7 @@ fn rules(role: Role) -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError>
         ])
     };
 
-    let mut rules: BTreeMap<_, _> = FREE
-        .iter()
-        .chain(FREE_HERE)
-        .map(|&call| (call, Vec::new()))
-        .collect();
-    rules.extend([
+    Ok(BTreeMap::from([
         (SYS_read, vec![SeccompRule::new(free_read)?]),
         (SYS_openat, safe_open(2)?),
         #[cfg(target_arch = "x86_64")]
@@ -148,6 +171,5 @@ fn rules(role: Role) -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError>
         (SYS_ioctl, vec![int(1, Eq, TCGETS as c_int)?]),
         // Only `FUTEX_WAIT_BITSET` (9) takes a deadline on the pinned clock.
         (SYS_futex, vec![bits(1, 8, 0)?, word(3, Eq, 0)?]),
-    ]);
-    Ok(rules)
+    ]))
 }

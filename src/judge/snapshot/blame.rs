@@ -53,7 +53,7 @@ impl Inquiry<'_> {
         run: &Run,
         evidence: &mut Evidence,
     ) -> Option<Fault> {
-        if self.scope == Scope::Everything && run.turns == expected {
+        if self.scope == Scope::Everything && run.turns.starts_with(expected) {
             return None;
         }
         if self.scope != Scope::Everything {
@@ -64,7 +64,7 @@ impl Inquiry<'_> {
         for (index, (wanted, got)) in expected.iter().zip(&run.turns).enumerate() {
             let closed = run
                 .after_enter
-                .filter(|_| index + 1 == expected.len() && !self.tolerance.is_exact());
+                .filter(|_| index + 1 == run.turns.len() && !self.tolerance.is_exact());
             let comparison = match closed {
                 Some(stop) => comparer.compare(
                     wanted,

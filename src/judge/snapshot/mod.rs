@@ -27,7 +27,7 @@ pub fn judge(
 ) -> Result<BTreeMap<String, Ruling>, RunError> {
     let mut judge = Judge {
         assignment,
-        runs: Runs::new(program),
+        runs: Runs::new(program, &assignment.transcripts),
         rulings: BTreeMap::new(),
     };
     for criterion in assignment

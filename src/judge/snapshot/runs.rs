@@ -17,6 +17,7 @@ const CLOSING_ENTERS: usize = 2;
 
 pub struct Runs<'a> {
     program: &'a Program,
+    transcripts: &'a [Transcript],
     done: HashMap<String, Rc<Run>>,
     /// Runs repeat, so a transcript that begins as one of these would end as it did.
     stopped_by_a_limit: Vec<Rc<Run>>,
@@ -44,9 +45,10 @@ impl Run {
 }
 
 impl<'a> Runs<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    pub fn new(program: &'a Program, transcripts: &'a [Transcript]) -> Self {
         Self {
             program,
+            transcripts,
             done: HashMap::new(),
             stopped_by_a_limit: Vec::new(),
             time_outs: 0,
@@ -57,12 +59,16 @@ impl<'a> Runs<'a> {
 
     /// `None` once the submission has used up its total time.
     pub fn of(&mut self, transcript: &Transcript) -> Result<Option<Rc<Run>>, RunError> {
-        if !self.done.contains_key(&transcript.name)
-            && let Some(run) = self.replay(&transcript.turns)?
+        // Runs repeat, so one run serves every transcript that its own begins with.
+        let extends = |other: &&Transcript| other.turns.starts_with(&transcript.turns);
+        let extensions = self.transcripts.iter().filter(extends);
+        let longest = (extensions.max_by_key(|other| other.turns.len())).unwrap_or(transcript);
+        if !self.done.contains_key(&longest.name)
+            && let Some(run) = self.replay(&longest.turns)?
         {
-            self.done.insert(transcript.name.clone(), run);
+            self.done.insert(longest.name.clone(), run);
         }
-        Ok(self.done.get(&transcript.name).cloned())
+        Ok(self.done.get(&longest.name).cloned())
     }
 
     pub fn replay(&mut self, expected: &[Turn]) -> Result<Option<Rc<Run>>, RunError> {
