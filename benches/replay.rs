@@ -1,5 +1,5 @@
 //! Times a 10-turn replay of a C++ program with and without confinement, then checks that 1,000
-//! replays agree while every core is busy.
+//! replays agree while every core is busy, and measures our memory while programs flood.
 
 #[cfg(not(grader))]
 fn main() {}
@@ -91,5 +91,19 @@ fn main() -> anyhow::Result<()> {
         identical
     });
     println!("identical beside {spinners} busy threads: {identical} of {REPLAYS}");
+
+    const FLOODS_AT_ONCE: usize = 16;
+    let flood = Program::shell(&Sandbox::new(Confinement::On, &[])?, "yes");
+    std::thread::scope(|scope| {
+        for _ in 0..FLOODS_AT_ONCE {
+            scope.spawn(|| (0..10).for_each(|_| drop(flood.replay(&[]).expect("it starts"))));
+        }
+    });
+    let status = std::fs::read_to_string("/proc/self/status")?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    println!(
+        "peak memory with {FLOODS_AT_ONCE} floods at once: {}",
+        peak.unwrap_or_default().trim()
+    );
     Ok(())
 }

@@ -25,17 +25,18 @@ pub fn judge(
     program: &Program,
     assignment: &Assignment,
 ) -> Result<BTreeMap<String, Ruling>, RunError> {
+    let criteria = assignment.rubric.criteria.iter();
+    let criteria = criteria.filter(|criterion| criterion.is_by_snapshot());
+    let counts = |transcript: &&Transcript| {
+        (criteria.clone()).any(|criterion| assignment.counts_for(criterion, &transcript.name))
+    };
+    let transcripts: Vec<_> = assignment.transcripts.iter().filter(counts).collect();
     let mut judge = Judge {
         assignment,
-        runs: Runs::new(program, &assignment.transcripts),
+        runs: Runs::new(program, &transcripts),
         rulings: BTreeMap::new(),
     };
-    for criterion in assignment
-        .rubric
-        .criteria
-        .iter()
-        .filter(|criterion| criterion.is_by_snapshot())
-    {
+    for criterion in criteria {
         judge.passes(criterion)?;
     }
     Ok(judge.rulings)

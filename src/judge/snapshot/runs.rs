@@ -1,8 +1,11 @@
 //! Replays transcripts against one program, each once, at a bounded total cost.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
+
+use rayon::prelude::*;
 
 use crate::dialogue::{Limit, Program, RunError, Stop, Turn};
 use crate::transcript::Transcript;
@@ -17,9 +20,12 @@ const CLOSING_ENTERS: usize = 2;
 
 pub struct Runs<'a> {
     program: &'a Program,
-    transcripts: &'a [Transcript],
-    done: HashMap<String, Rc<Run>>,
-    /// Runs repeat, so a transcript that begins as one of these would end as it did.
+    /// By name, the longest transcript that begins with that one. Runs repeat, so its run serves both.
+    longest: HashMap<&'a str, &'a Transcript>,
+    /// Made side by side, and not yet asked for.
+    ahead: HashMap<&'a str, Run>,
+    done: HashMap<&'a str, Rc<Run>>,
+    /// A transcript that begins as one of these would end as it did.
     stopped_by_a_limit: Vec<Rc<Run>>,
     time_outs: usize,
     slowest_finished: Duration,
@@ -30,25 +36,76 @@ pub struct Run {
     pub turns: Vec<Turn>,
     /// How the program ended if it waited at the end only for Enter, and printed nothing more.
     pub after_enter: Option<Stop>,
+    time_used: Duration,
+    timed_out: bool,
 }
 
 impl Run {
+    /// `allowance` gives the time that the run may take of each limit.
+    fn make(
+        program: &Program,
+        expected: &[Turn],
+        allowance: impl Fn(Duration) -> Duration,
+    ) -> Result<Self, RunError> {
+        let limits = program.limits();
+        let mut dialogue = program.start_within(
+            allowance(limits.cpu_seconds.seconds()),
+            allowance(limits.wall_seconds.seconds()),
+        )?;
+        let lines = expected.iter().filter_map(|turn| turn.typed.clone());
+        dialogue.send_all(&lines.collect::<Vec<_>>())?;
+        let turns = dialogue.turns().to_vec();
+        let mut after_enter = None;
+        let should_end = (expected.last()).is_some_and(|turn| matches!(turn.stop, Stop::Exited(_)));
+        if should_end && dialogue.is_waiting() {
+            dialogue.send_all(&vec![String::new(); CLOSING_ENTERS])?;
+            let silent = dialogue.turns()[turns.len()..]
+                .iter()
+                .all(|turn| turn.output.trim_ascii().is_empty());
+            after_enter =
+                Some(dialogue.last().stop).filter(|stop| silent && matches!(stop, Stop::Exited(_)));
+        }
+        Ok(Self {
+            turns,
+            after_enter,
+            time_used: dialogue.time_used(),
+            timed_out: matches!(
+                dialogue.last().stop,
+                Stop::Exceeded(Limit::Cpu | Limit::Wall)
+            ),
+        })
+    }
+
     pub fn hit_a_limit(&self) -> bool {
-        matches!(
-            self.turns.last(),
-            Some(Turn {
-                stop: Stop::Exceeded(_),
-                ..
-            })
-        )
+        (self.turns.last()).is_some_and(|turn| matches!(turn.stop, Stop::Exceeded(_)))
     }
 }
 
 impl<'a> Runs<'a> {
-    pub fn new(program: &'a Program, transcripts: &'a [Transcript]) -> Self {
+    /// Makes the runs ahead on every free core, with the least time that a run ever gets. From the
+    /// first that passes a limit they are left to [`Runs::of`], so the results are the same.
+    pub fn new(program: &'a Program, transcripts: &[&'a Transcript]) -> Self {
+        let longest_from = |&start: &&'a Transcript| {
+            let extensions =
+                (transcripts.iter()).filter(|other| other.turns.starts_with(&start.turns));
+            let longest = extensions.max_by_key(|other| other.turns.len());
+            (&*start.name, *longest.unwrap_or(&start))
+        };
+        let longest: HashMap<_, _> = transcripts.iter().map(longest_from).collect();
+        let needed: BTreeMap<_, _> = longest.values().map(|&one| (&*one.name, one)).collect();
+        let is_given_up = AtomicBool::new(false);
+        let ahead = needed.into_par_iter().filter_map(|(name, transcript)| {
+            let run = (!is_given_up.load(Relaxed))
+                .then(|| Run::make(program, &transcript.turns, |limit| limit / SHARE_ONE_IN))
+                .and_then(Result::ok)
+                .filter(|run| !run.timed_out && !run.hit_a_limit());
+            is_given_up.fetch_or(run.is_none(), Relaxed);
+            Some((name, run?))
+        });
         Self {
             program,
-            transcripts,
+            ahead: ahead.collect(),
+            longest,
             done: HashMap::new(),
             stopped_by_a_limit: Vec::new(),
             time_outs: 0,
@@ -57,77 +114,46 @@ impl<'a> Runs<'a> {
         }
     }
 
-    /// `None` once the submission has used up its total time.
+    /// A run that begins with the transcript. `None` once the submission has used up its total time.
     pub fn of(&mut self, transcript: &Transcript) -> Result<Option<Rc<Run>>, RunError> {
-        // Runs repeat, so one run serves every transcript that its own begins with.
-        let extends = |other: &&Transcript| other.turns.starts_with(&transcript.turns);
-        let extensions = self.transcripts.iter().filter(extends);
-        let longest = (extensions.max_by_key(|other| other.turns.len())).unwrap_or(transcript);
-        if !self.done.contains_key(&longest.name)
-            && let Some(run) = self.replay(&longest.turns)?
-        {
-            self.done.insert(longest.name.clone(), run);
+        let Transcript { name, turns, .. } = self.longest[&*transcript.name];
+        if !self.done.contains_key(&**name) {
+            let ahead = self.ahead.remove(&**name);
+            let run = self.obtain(turns, ahead)?;
+            self.done.extend(run.map(|run| (&**name, run)));
         }
-        Ok(self.done.get(&longest.name).cloned())
+        Ok(self.done.get(&**name).cloned())
     }
 
     pub fn replay(&mut self, expected: &[Turn]) -> Result<Option<Rc<Run>>, RunError> {
+        self.obtain(expected, None)
+    }
+
+    fn obtain(
+        &mut self,
+        expected: &[Turn],
+        ahead: Option<Run>,
+    ) -> Result<Option<Rc<Run>>, RunError> {
         let begins_alike = |run: &&Rc<Run>| {
             run.turns.len() <= expected.len()
-                && run
-                    .turns
-                    .iter()
-                    .zip(expected)
-                    .all(|(a, b)| a.typed == b.typed)
+                && (run.turns.iter().zip(expected)).all(|(a, b)| a.typed == b.typed)
         };
         if let Some(run) = self.stopped_by_a_limit.iter().find(begins_alike) {
             return Ok(Some(Rc::clone(run)));
         }
-        let limits = self.program.limits();
-        if self.spent > limits.total_seconds.seconds() {
+        if self.spent > self.program.limits().total_seconds.seconds() {
             return Ok(None);
         }
         let allowance = |limit: Duration| match self.time_outs {
             ..FULL_TIME_OUTS => limit,
             _ => (self.slowest_finished * HEADROOM).clamp(limit / SHARE_ONE_IN, limit),
         };
-        let mut dialogue = self.program.start_within(
-            allowance(limits.cpu_seconds.seconds()),
-            allowance(limits.wall_seconds.seconds()),
-        )?;
-        dialogue.send_all(
-            &expected
-                .iter()
-                .filter_map(|turn| turn.typed.clone())
-                .collect::<Vec<_>>(),
-        )?;
-        let mut run = Run {
-            turns: dialogue.turns().to_vec(),
-            after_enter: None,
-        };
-        if matches!(
-            expected.last(),
-            Some(Turn {
-                stop: Stop::Exited(_),
-                ..
-            })
-        ) && dialogue.is_waiting()
-        {
-            dialogue.send_all(&vec![String::new(); CLOSING_ENTERS])?;
-            let silent = dialogue.turns()[run.turns.len()..]
-                .iter()
-                .all(|turn| turn.output.trim_ascii().is_empty());
-            run.after_enter =
-                Some(dialogue.last().stop).filter(|stop| silent && matches!(stop, Stop::Exited(_)));
+        let run = Rc::new(ahead.map_or_else(|| Run::make(self.program, expected, allowance), Ok)?);
+        self.spent += run.time_used;
+        match run.timed_out {
+            true => self.time_outs += 1,
+            false => self.slowest_finished = self.slowest_finished.max(run.time_used),
         }
-
-        let used = dialogue.time_used();
-        self.spent += used;
-        match dialogue.last().stop {
-            Stop::Exceeded(Limit::Cpu | Limit::Wall) => self.time_outs += 1,
-            _ => self.slowest_finished = self.slowest_finished.max(used),
-        }
-        let run = Rc::new(run);
         if run.hit_a_limit() {
             self.stopped_by_a_limit.push(Rc::clone(&run));
         }
