@@ -65,6 +65,18 @@ edits! {
         "continue;", "draw(board); continue;" => [];
     refuses_in_its_own_words:
         r#""Invalid move, please retry. "#, r#""\nNo. "# => [messages];
+    gives_the_reason_a_line_of_its_own:
+        r#""Invalid move"#, r#""\nInvalid move"# => [];
+    gives_both_reasons_where_both_hold:
+        "else if (occupied) cout", "if (occupied) cout" => [];
+    asks_for_enter_before_it_closes:
+        r#"program ...\n";"#, r#"program ...\nPress Enter to continue . . . "; cin.ignore(); cin.get();"# => [];
+    welcomes_in_its_header_too:
+        "Program: #6, Coin Swap", "Welcome to the coin swap lab" => [];
+    echoes_each_move:
+        "bool onBoard", "cout << from << ' ' << to << endl; bool onBoard" => [win];
+    says_ok_and_lets_x_move_left:
+        "if (backward) cout", r#"backward &= board[from] != 'X'; if (!backward && !occupied) cout << "Fine\n"; if (backward) cout"# => [direction, win];
     objects_to_a_legal_move_but_makes_it:
         "else if (occupied) cout", "else cout" => [win];
 

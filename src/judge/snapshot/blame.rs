@@ -1,13 +1,16 @@
 //! Finds the first turn of a run that a criterion is to answer for.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 use super::compare::{Comparer, TurnComparison, wording};
 use super::explain::explain;
 use super::page::{Page, Symbol};
 use super::runs::Run;
 use super::tolerance::{Pattern, Tolerance};
-use crate::dialogue::Turn;
+use crate::dialogue::{Stop, Turn};
 use crate::judge::Finding;
 
 /// What a criterion answers for. It narrows when criteria that it builds on have failed.
@@ -66,13 +69,7 @@ impl Inquiry<'_> {
                 .after_enter
                 .filter(|_| index + 1 == run.turns.len() && !self.tolerance.is_exact());
             let comparison = match closed {
-                Some(stop) => comparer.compare(
-                    wanted,
-                    &Turn {
-                        stop,
-                        ..got.clone()
-                    },
-                ),
+                Some(stop) => comparer.compare(wanted, &without_closing_wait(got, stop, wanted)),
                 None => comparer.compare(wanted, got),
             };
             let verdict = match self.scope {
@@ -100,7 +97,7 @@ impl Inquiry<'_> {
         evidence: &mut Evidence,
     ) -> Verdict {
         if index == 0 {
-            if turn.divergence.is_some() {
+            if turn.shows_another_state {
                 *drawing = Drawing::WrongFromTheStart;
             }
             return if turn.stops_alike {
@@ -128,7 +125,7 @@ impl Inquiry<'_> {
                 };
             }
             evidence.seen.insert(self.kind_of(&turn.expected));
-        } else if turn.divergence.is_some() && *drawing == Drawing::Right {
+        } else if turn.shows_another_state && *drawing == Drawing::Right {
             *drawing = Drawing::WentWrong;
         }
         Verdict::Fine
@@ -152,6 +149,24 @@ impl Inquiry<'_> {
             wording(page)
         }
     }
+}
+
+/// The last turn of a program that ends as `stop` once Enter is pressed, less its request for that.
+fn without_closing_wait(got: &Turn, stop: Stop, wanted: &Turn) -> Turn {
+    static REQUEST: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)(?m:^)[^\n]*\b(press|hit|any key)\b[^\n]*\s*\z").expect("it is valid")
+    });
+    let mut turn = Turn {
+        stop,
+        ..got.clone()
+    };
+    if let Some(request) = REQUEST
+        .find(&got.output)
+        .filter(|_| !REQUEST.is_match(&wanted.output))
+    {
+        turn.output.truncate(request.start());
+    }
+    turn
 }
 
 #[derive(PartialEq, Eq)]

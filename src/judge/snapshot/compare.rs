@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::page::{Line, Page, Symbol};
+use super::table::first_misplaced;
 use super::tolerance::{Pattern, Tolerance};
 use crate::dialogue::{Stop, Turn};
 
@@ -21,6 +22,8 @@ pub struct TurnComparison {
     /// Whether the snapshot turns this input down.
     pub should_refuse: bool,
     pub refuses: bool,
+    /// Whether the difference is one of state, and not only in the words beside a right figure.
+    pub shows_another_state: bool,
 }
 
 impl TurnComparison {
@@ -45,6 +48,8 @@ pub struct Comparer<'a> {
     /// How far the program shifts its figures of each height.
     margins: HashMap<usize, isize>,
     last_figure: Vec<Line>,
+    /// The fewest tokens on a line of the snapshot's latest figure.
+    fewest_tokens: usize,
 }
 
 impl<'a> Comparer<'a> {
@@ -55,6 +60,7 @@ impl<'a> Comparer<'a> {
             after_refusal: false,
             margins: HashMap::new(),
             last_figure: Vec::new(),
+            fewest_tokens: 0,
         }
     }
 
@@ -72,23 +78,21 @@ impl<'a> Comparer<'a> {
             page(actual_turn)
         };
 
-        // Beside figures with gaps in every line, `No.` is a remark and no drawing.
-        if should_refuse
-            && expected.figure().is_empty()
-            && self.last_figure.iter().all(Line::has_gap)
-        {
-            for line in &mut actual.lines {
-                line.is_figure &= line.has_gap();
-            }
+        let expected_figure = expected.figure();
+        let fewest_tokens = expected_figure.iter().map(Line::token_count).min();
+        self.fewest_tokens = fewest_tokens.unwrap_or(self.fewest_tokens);
+        // `No.` or an echo of the input has no word in it, but is too short to be part of a drawing.
+        for line in actual.lines.iter_mut().filter(|line| line.may_show_state()) {
+            line.is_figure = line.token_count() >= self.fewest_tokens;
         }
         let figure = actual.figure();
         let draws_nothing_new = self.is_redrawn(&figure);
         // A program that objects and then makes the move has not refused it.
-        let refuses = actual.refuses()
-            && (draws_nothing_new || should_refuse && !expected.figure().is_empty());
+        let refuses =
+            actual.refuses() && (draws_nothing_new || should_refuse && !expected_figure.is_empty());
         if !draws_nothing_new {
             self.last_figure = figure;
-        } else if should_refuse && expected.figure().is_empty() {
+        } else if should_refuse && expected_figure.is_empty() {
             actual.lines.retain(|line| !line.is_figure);
         }
         let divergence = if should_refuse
@@ -102,6 +106,18 @@ impl<'a> Comparer<'a> {
                 &actual.lines,
                 (expected.text.len(), actual.text.len()),
             )
+            .or_else(|| {
+                let row = first_misplaced(&expected.lines, &actual.lines)?;
+                Some(Divergence {
+                    expected: expected.lines[row].offsets[0],
+                    actual: actual.lines[row].offsets[0],
+                })
+            })
+        };
+        let shows_another_state = divergence.is_some() && {
+            let figure = actual.figure();
+            expected_figure.is_empty()
+                || !figure.is_empty() && self.diverge(&expected_figure, &figure, (0, 0)).is_some()
         };
         let stops_alike = match (expected_turn.stop, actual_turn.stop) {
             (Stop::Exited(_), Stop::Exited(_)) if !self.tolerance.compares_exit_status() => true,
@@ -109,6 +125,7 @@ impl<'a> Comparer<'a> {
         };
         TurnComparison {
             refuses,
+            shows_another_state,
             expected,
             actual,
             divergence,
@@ -214,6 +231,23 @@ mod tests {
         assert!(!agree("Total: 5\n", "total: 5\n"));
         assert!(!agree("Board: X X   O O\n", "Board: X   X O O\n"));
         assert!(!agree("  *\n ***\n*****\n", "*\n***\n*****\n"));
+    }
+
+    #[test]
+    fn a_value_keeps_its_column_at_any_width() {
+        let ledger = "Item    Debit   Credit\nRent      500\nWages              900\n";
+        assert!(agree(
+            ledger,
+            "Item\t\tDebit\t\tCredit\nRent\t\t500\nWages\t\t\t\t900\n"
+        ));
+        assert!(!agree(
+            ledger,
+            "Item    Debit   Credit\nRent               500\nWages     900\n"
+        ));
+        assert!(agree(
+            "One.  Two.  Three.\nFour.  Five.\n",
+            "One. Two. Three.\nFour. Five.\n"
+        ));
     }
 
     proptest! {

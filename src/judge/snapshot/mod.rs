@@ -5,6 +5,7 @@ mod compare;
 mod explain;
 mod page;
 mod runs;
+mod table;
 mod tolerance;
 
 use std::collections::BTreeMap;
@@ -33,7 +34,7 @@ pub fn judge(
     let transcripts: Vec<_> = assignment.transcripts.iter().filter(counts).collect();
     let mut judge = Judge {
         assignment,
-        runs: Runs::new(program, &transcripts),
+        runs: Runs::new(program, &transcripts)?,
         rulings: BTreeMap::new(),
     };
     for criterion in criteria {

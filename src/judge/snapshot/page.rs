@@ -25,6 +25,8 @@ pub struct Line {
     /// Where each symbol starts in the text, and then where the line ends.
     pub offsets: Vec<usize>,
     pub indent: usize,
+    /// The screen columns of each part that two or more spaces set off.
+    pub cells: Vec<Range<usize>>,
     pub is_figure: bool,
     pub is_refusal: bool,
 }
@@ -89,7 +91,7 @@ impl Page {
         );
         symbols.sort_by_key(|&(offset, _)| offset);
 
-        let mut lines = Vec::new();
+        let mut lines: Vec<Line> = Vec::new();
         for symbols in symbols.split_inclusive(|&(_, symbol)| symbol == NEWLINE) {
             let (start, (last, symbol)) = (symbols[0].0, symbols[symbols.len() - 1]);
             let end = if symbol == NEWLINE { last } else { text.len() };
@@ -98,7 +100,16 @@ impl Page {
                 true => Some(Line::of(symbols, end, 0, false)),
                 false => Line::forgiving(symbols, end, is_refusal),
             };
-            lines.extend(line.map(|line| Line { is_refusal, ..line }));
+            match (line, lines.last_mut()) {
+                // A reason and its refusal may share a line or not.
+                (Some(line), Some(last))
+                    if is_refusal && last.is_refusal && !tolerance.is_exact() =>
+                {
+                    last.symbols.extend([SPACE].into_iter().chain(line.symbols));
+                    last.offsets.extend(line.offsets);
+                }
+                (line, _) => lines.extend(line.map(|line| Line { is_refusal, ..line })),
+            }
         }
         Self {
             text,
@@ -111,21 +122,23 @@ impl Page {
         self.lines.iter().any(|line| line.is_refusal)
     }
 
-    /// The lines of figures that could show the program's state, unlike a row of stars.
     pub fn figure(&self) -> Vec<Line> {
-        let is_mark =
-            |symbol: &Symbol| matches!(symbol, Symbol::Character(mark) if mark.is_alphanumeric());
-        self.lines
-            .iter()
-            .filter(|line| line.is_figure && line.symbols.iter().any(is_mark))
-            .cloned()
-            .collect()
+        let lines = self.lines.iter().filter(|line| line.may_show_state());
+        lines.cloned().collect()
     }
 }
 
 impl Line {
-    pub fn has_gap(&self) -> bool {
-        self.symbols.contains(&SPACE)
+    /// Whether it is part of a figure that could show the program's state, unlike a row of stars.
+    pub fn may_show_state(&self) -> bool {
+        let is_mark =
+            |symbol: &Symbol| matches!(symbol, Symbol::Character(mark) if mark.is_alphanumeric());
+        self.is_figure && self.symbols.iter().any(is_mark)
+    }
+
+    pub fn token_count(&self) -> usize {
+        let tokens = self.symbols.split(|&symbol| symbol == SPACE);
+        tokens.filter(|token| !token.is_empty()).count()
     }
 
     fn of(symbols: &[(usize, Symbol)], end: usize, indent: usize, is_figure: bool) -> Self {
@@ -135,6 +148,7 @@ impl Line {
             symbols,
             offsets,
             indent,
+            cells: Vec::new(),
             is_figure,
             is_refusal: false,
         }
@@ -157,12 +171,22 @@ impl Line {
         let last = spaced.iter().rposition(|&(_, symbol)| symbol != SPACE)?;
         let end = spaced.get(last + 1).map_or(end, |&(offset, _)| offset);
         spaced.truncate(last + 1);
+        let mut cells: Vec<Range<usize>> = Vec::new();
+        for column in (indent..=last).filter(|&column| spaced[column].1 != SPACE) {
+            match cells.last_mut() {
+                Some(cell) if column - cell.end < 2 => cell.end = column + 1,
+                _ => cells.push(column..column + 1),
+            }
+        }
         spaced.drain(..indent);
         let is_figure = !is_refusal && looks_like_figure(&spaced);
         if !is_figure {
             spaced.dedup_by(|next, previous| next.1 == SPACE && previous.1 == SPACE);
         }
-        Some(Self::of(&spaced, end, indent, is_figure))
+        Some(Self {
+            cells,
+            ..Self::of(&spaced, end, indent, is_figure)
+        })
     }
 }
 

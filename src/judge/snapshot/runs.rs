@@ -84,7 +84,7 @@ impl Run {
 impl<'a> Runs<'a> {
     /// Makes the runs ahead on every free core, with the least time that a run ever gets. From the
     /// first that passes a limit they are left to [`Runs::of`], so the results are the same.
-    pub fn new(program: &'a Program, transcripts: &[&'a Transcript]) -> Self {
+    pub fn new(program: &'a Program, transcripts: &[&'a Transcript]) -> Result<Self, RunError> {
         let longest_from = |&start: &&'a Transcript| {
             let extensions =
                 (transcripts.iter()).filter(|other| other.turns.starts_with(&start.turns));
@@ -95,23 +95,27 @@ impl<'a> Runs<'a> {
         let needed: BTreeMap<_, _> = longest.values().map(|&one| (&*one.name, one)).collect();
         let is_given_up = AtomicBool::new(false);
         let ahead = needed.into_par_iter().filter_map(|(name, transcript)| {
-            let run = (!is_given_up.load(Relaxed))
-                .then(|| Run::make(program, &transcript.turns, |limit| limit / SHARE_ONE_IN))
-                .and_then(Result::ok)
-                .filter(|run| !run.timed_out && !run.hit_a_limit());
-            is_given_up.fetch_or(run.is_none(), Relaxed);
-            Some((name, run?))
+            if is_given_up.load(Relaxed) {
+                return None;
+            }
+            let made = Run::make(program, &transcript.turns, |limit| limit / SHARE_ONE_IN);
+            let needs_more = match &made {
+                Ok(run) => run.timed_out || run.hit_a_limit(),
+                Err(error) => matches!(error, RunError::Starved),
+            };
+            is_given_up.fetch_or(needs_more, Relaxed);
+            (!needs_more).then(|| made.map(|run| (name, run)))
         });
-        Self {
+        Ok(Self {
             program,
-            ahead: ahead.collect(),
+            ahead: ahead.collect::<Result<_, _>>()?,
             longest,
             done: HashMap::new(),
             stopped_by_a_limit: Vec::new(),
             time_outs: 0,
             slowest_finished: Duration::ZERO,
             spent: Duration::ZERO,
-        }
+        })
     }
 
     /// A run that begins with the transcript. `None` once the submission has used up its total time.
