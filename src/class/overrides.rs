@@ -144,10 +144,12 @@ impl Overrides {
             status: result.status,
             score: result.score,
         });
-        let sum = result
-            .criteria
-            .iter()
-            .map(|criterion| criterion.score)
+        let sum = (result.criteria.iter())
+            .map(|criterion| {
+                criterion
+                    .score
+                    .or(criterion.extra_credit.then_some(Points::ZERO))
+            })
             .sum();
         let was_open = result.score.is_none();
         result.score = whole.and_then(|whole| whole.score).or(sum);

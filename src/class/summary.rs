@@ -36,8 +36,26 @@ impl Summary {
         let ids: HashSet<&str> = records.iter().map(|record| &*record.result.id).collect();
         let unused = run.overrides.ids().filter(|id| !ids.contains(id));
         let kept = published.kept.iter().map(|path| path.display().to_string());
+        let absent = run.worksheet.iter().flat_map(|(_, join)| &join.absent);
+        let missing = absent
+            .filter(|student| student.has_submitted)
+            .map(|student| one_line(&student.name));
+        let lone = run
+            .class
+            .entries
+            .iter()
+            .filter(|entry| records.len() == 1 && entry.label.is_none());
+        let lone = lone.map(|entry| one_line(&entry.id));
         let lists = [
             list("Look at these first:", concerns),
+            list(
+                "The worksheet says that these handed in, but no submission is theirs:",
+                missing,
+            ),
+            list(
+                "The class has just this one entry. If it holds everyone, grade it in place of the class:",
+                lone,
+            ),
             list(
                 "These overrides were not used, as no submission has the id:",
                 unused.map(one_line),
@@ -88,7 +106,7 @@ fn totals(run: &Run, records: &[Record], cached: usize) -> String {
     if let Some((_, join)) = run.worksheet.filter(|(_, join)| !join.absent.is_empty()) {
         let rows = counted(join.absent.len(), "worksheet row");
         text.push_str(&format!(
-            "\nNothing was handed in for {rows}, which stayed unchanged."
+            "\nThere is no submission for {rows}, which stayed unchanged."
         ));
     }
     text

@@ -200,6 +200,7 @@ fn unpack_7z(path: &str, data: impl Read + Seek, into: &mut Collector) -> Result
         sevenz_rust2::Error::UnsupportedCompressionMethod(method) => {
             IntakeError::damaged(path, format!("{method} compression is not supported"))
         }
+        sevenz_rust2::Error::Other(cause) => IntakeError::damaged(path, cause),
         other => IntakeError::damaged(path, other),
     };
     let mut reader = ArchiveReader::new_with_memory_limit(data, Password::empty(), DICTIONARY_KB)

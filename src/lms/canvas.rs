@@ -26,6 +26,8 @@ pub fn layout(
         name: row.cells().take(id).collect::<Vec<_>>().join(", "),
         lateness: None,
         is_draft: false,
+        has_submitted: false,
+        is_locked: false,
         identity: row.cells().take(identity_width).map(String::from).collect(),
         maximum: maximum.filter(|&most| most > 0.0),
         row: index,

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Student, Worksheet, WorksheetError};
 use crate::intake::{Class, Entry, Label, Lms};
 
@@ -108,6 +110,8 @@ impl Seat {
             Some("The worksheet has another name for this number. Is it this assignment's?")
         } else if students.iter().any(|student| student.is_draft) {
             Some("Moodle lists this as a draft that was never submitted.")
+        } else if students.iter().any(|student| student.is_locked) {
+            Some("This grade is locked in Moodle, which will skip it.")
         } else {
             None
         };
@@ -177,13 +181,15 @@ fn identity_key(entry: &Entry) -> String {
     letters_and_digits(entry.contested_id.as_ref().unwrap_or(&entry.id))
 }
 
+/// Accents go, so that a Mac's way of storing them makes no difference.
 pub(super) fn letters_and_digits(text: &str) -> String {
-    (text.to_lowercase().chars().filter(|c| c.is_alphanumeric())).collect()
+    (text.to_lowercase().nfd().filter(|c| c.is_alphanumeric())).collect()
 }
 
 /// A name as Moodle writes it in a zip.
 pub(super) fn as_in_zip(name: &str) -> String {
-    let kept = name.replace(|c: char| c.is_control() || "&<>\"`|':\\/".contains(c), "");
+    let kept = String::from_iter(name.nfc())
+        .replace(|c: char| c.is_control() || "&<>\"`|':\\/".contains(c), "");
     let spaced = kept.replace(['_', '*', '?'], " ");
     spaced.split_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -195,7 +201,7 @@ fn is_exactly(student: &Student, label: &Label) -> bool {
 
 /// Loose, since name order varies and either file may be blind: one shared word is enough.
 fn is_named(student: &Student, label: &Label) -> bool {
-    let known = letters_and_digits(&student.identity.concat());
+    let known = letters_and_digits(&(student.identity.concat() + &student.name));
     let mut words = (as_in_zip(&label.owner)
         .split([' ', '-'])
         .map(letters_and_digits))

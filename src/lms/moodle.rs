@@ -7,6 +7,7 @@
 use super::table::{Table, number};
 use super::worksheet::{Layout, Student, WorksheetError};
 use crate::report::{Record, words};
+use crate::score::Status;
 
 /// The number in `Participant 123` or `Katılımcı123`.
 fn participant_number(cell: &str) -> Option<&str> {
@@ -62,16 +63,20 @@ pub fn layout(table: &Table, id: usize) -> Result<Layout, WorksheetError> {
         .filter(|&column| column + 1 == width || !is_time(&column))
         .filter(|&column| column < width && !table.header.cell(column).is_empty());
 
+    let status = table.column(&["Status"]);
     // Under blind marking the status follows the identifier, and with names there is more between.
     let name = table.column(&["Full name"]).or_else(|| {
         let mut names: Vec<&str> = rows.iter().map(|(_, row, _)| row.cell(id + 1)).collect();
         names.sort_unstable();
         names.dedup();
         let varied = grade > id + 2 && names.len() * 4 > rows.len() * 3;
-        (varied && table.column(&["Status"]).is_none()).then_some(id + 1)
+        status
+            .map_or(varied, |status| status > id + 1)
+            .then_some(id + 1)
     });
-    let status = table.column(&["Status"]);
+    let can_change = table.column(&["Grade can be changed"]);
     let students = rows.iter().map(|&(index, row, digits)| {
+        let status_is = |word| status.is_some_and(|status| row.cell(status).starts_with(word));
         let identity: Vec<String> = row.cells().take(grade).map(String::from).collect();
         Student {
             number: digits.into(),
@@ -80,7 +85,9 @@ pub fn layout(table: &Table, id: usize) -> Result<Layout, WorksheetError> {
                 Some(status) => lateness(row.cell(status)),
                 None => identity.iter().find_map(|cell| lateness(cell)),
             },
-            is_draft: status.is_some_and(|status| row.cell(status).starts_with("Draft")),
+            is_draft: status_is("Draft"),
+            has_submitted: status_is("Submitted"),
+            is_locked: can_change.is_some_and(|column| row.cell(column) == "No"),
             identity,
             maximum: number(row.cell(maximum)),
             row: index,
@@ -113,13 +120,20 @@ fn lateness(status: &str) -> Option<String> {
     (status.split(" - ").skip(1).find(is_duration)).map(String::from)
 }
 
-/// The marks as HTML, which is how Moodle stores a comment. It starts with our own words, so no
-/// spreadsheet takes it for a formula.
-pub fn comment(record: &Record) -> String {
+/// The marks as HTML, which is how Moodle stores a comment. They start with our own words, so no
+/// spreadsheet takes them for a formula. They replace our own `earlier` ones, and follow any other.
+pub fn comment(earlier: &str, record: &Record) -> String {
+    const SCORE: &str = "Score: ";
+    let unscored = [Status::NeedsReview, Status::Error].map(words::status_meaning);
+    let openings = unscored.into_iter().flatten().chain([SCORE]);
+    let ours = openings.filter_map(|opening| earlier.find(opening)).min();
+    let kept = earlier[..ours.unwrap_or(earlier.len())]
+        .trim_end()
+        .trim_end_matches("<br>");
     let result = &record.result;
     let mut lines = Vec::new();
     if result.score.is_some() {
-        lines.push(format!("Score: {}", words::total(result)));
+        lines.push(format!("{SCORE}{}", words::total(result)));
     }
     lines.extend(words::status_meaning(result.status).map(String::from));
     lines.extend(
@@ -143,5 +157,6 @@ pub fn comment(record: &Record) -> String {
         let line = line.replace('&', "&amp;").replace('\\', "&#92;");
         line.replace('<', "&lt;").replace('>', "&gt;")
     };
-    lines.iter().map(escaped).collect::<Vec<_>>().join("<br>")
+    let kept = (!kept.is_empty()).then(|| kept.to_owned());
+    Vec::from_iter(kept.into_iter().chain(lines.iter().map(escaped))).join("<br>")
 }

@@ -50,6 +50,8 @@ pub struct Student {
     /// In the LMS's words and language.
     pub lateness: Option<String>,
     pub is_draft: bool,
+    pub has_submitted: bool,
+    pub is_locked: bool,
     /// The cells that say who this is: name, email address, group and so on.
     pub(super) identity: Vec<String>,
     pub(super) maximum: Option<f64>,
@@ -135,7 +137,7 @@ impl Worksheet {
                 if let Some(column) = self.layout.comment
                     && (has_news || row.cell(column).is_empty())
                 {
-                    row.set(column, moodle::comment(record));
+                    row.set(column, moodle::comment(row.cell(column), record));
                 }
             }
         }

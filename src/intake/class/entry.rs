@@ -76,9 +76,10 @@ impl Entry {
 }
 
 /// In order of id, with numbers in order of value.
-pub fn entries_of(items: Vec<Item>) -> Vec<Entry> {
+pub fn entries_of(class_name: &str, items: Vec<Item>) -> Vec<Entry> {
     let files = items.iter().filter(|item| !item.is_folder);
-    let is_canvas = names::is_canvas_download(files.map(|item| &*item.name), items.len());
+    let is_canvas =
+        names::is_canvas_download(class_name, files.map(|item| &*item.name), items.len());
     let mut plain = Vec::new();
     let mut labelled = BTreeMap::new();
     for mut item in items {

@@ -36,7 +36,8 @@ impl Class {
         } else {
             listing::list_zip(path).map(|(items, zip)| (items, Some(Mutex::new(zip))))?
         };
-        let entries = entry::entries_of(items);
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let entries = entry::entries_of(&name, items);
         // A folder that holds nothing but the download is not a class of one.
         if let [only @ Entry { label: None, .. }] = &entries[..]
             && let Some(inner) = only.path().filter(|inner| !inner.is_symlink())

@@ -1,6 +1,6 @@
 //! The names that Moodle and Canvas give to the entries of a download.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -66,15 +66,22 @@ pub fn canvas(name: &str) -> Option<LmsName<'_>> {
 
 /// Canvas's names are easy to meet by chance, as in `ada_2026_1_hex.cpp` or `hw_1_5521_ada.cpp`, and
 /// believing those would merge students. In a real download most files have such a name, a user id
-/// has one owner, and many files have more than one user id.
-pub fn is_canvas_download<'a>(file_names: impl Iterator<Item = &'a str>, entries: usize) -> bool {
-    const FILES_OF_ONE_STUDENT: usize = 8;
+/// has one owner, and no two files have one attachment id. Several files of a single user are
+/// believed only under the name that Canvas gives a download.
+pub fn is_canvas_download<'a>(
+    class_name: &str,
+    file_names: impl Iterator<Item = &'a str>,
+    entries: usize,
+) -> bool {
     let names: Vec<LmsName> = file_names.filter_map(canvas).collect();
-    let mut owners = HashMap::new();
-    let one_owner_each =
-        (names.iter()).all(|name| *owners.entry(name.number).or_insert(name.owner) == name.owner);
-    let is_plausible = owners.len() > 1 || names.len() <= FILES_OF_ONE_STUDENT;
-    names.len() * 2 > entries && one_owner_each && is_plausible
+    let (mut owners, mut prefixes) = (HashMap::new(), HashSet::new());
+    let is_consistent = names.iter().all(|name| {
+        *owners.entry(name.number).or_insert(name.owner) == name.owner
+            && prefixes.insert(name.prefix)
+    });
+    let is_plausible =
+        owners.len() > 1 || names.len() == 1 || class_name.starts_with("submissions");
+    names.len() * 2 > entries && is_consistent && is_plausible
 }
 
 /// Canvas renames a file that is handed in again, so `board.h` arrives as `board-1.h` and the

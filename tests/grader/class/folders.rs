@@ -32,6 +32,30 @@ fn each_entry_gets_a_result_whatever_the_number_of_jobs() {
 }
 
 #[test]
+fn names_that_only_look_like_those_of_canvas_stay_apart() {
+    for [one, two] in [
+        ["cs_141_6_one", "cs_141_6_two"],
+        ["hw_1_501_one", "hw_1_502_two"],
+    ] {
+        let course = Course::new();
+        course.write(&format!("class/{one}.c"), PERFECT);
+        course
+            .write(&format!("class/{two}.c"), UNSIGNED)
+            .grade("class");
+        assert_eq!(course.scores(), format!("{one}=110 {two}=70"));
+    }
+}
+
+#[test]
+fn a_class_of_one_entry_is_pointed_out() {
+    let course = Course::new();
+    course
+        .write("class/all/one/main.c", PERFECT)
+        .write("class/all/two/main.c", UNSIGNED);
+    assert!(course.grade("class").contains("just this one entry"));
+}
+
+#[test]
 fn a_zip_of_the_folder_is_the_same_class() {
     let course = Course::new();
     let files = [

@@ -52,6 +52,41 @@ fn only_grades_and_comments_change() {
 }
 
 #[test]
+fn the_instructors_comment_stays_and_ours_is_replaced() {
+    let course = course();
+    let own = worksheet(&STUDENTS).replacen("-,\n", "-,Well done\n", 1);
+    course.write("Grades.csv", own).grade(BOTH);
+    let filled = course.read("out/worksheet.csv");
+    assert!(filled.contains("Well done<br>Score: 110"), "{filled}");
+    course.write("Grades.csv", &filled).grade(BOTH);
+    assert_eq!(course.read("out/worksheet.csv"), filled);
+}
+
+#[test]
+fn a_missing_submission_and_a_locked_grade_are_named() {
+    let course = course();
+    let rows = worksheet(&[STUDENTS[0], (9, "Student Nine", "")]).replacen("Yes", "No", 1);
+    let summary = course.write("Grades.csv", rows).grade(BOTH);
+    assert!(
+        summary.contains("Student One (1): This grade is locked"),
+        "{summary}"
+    );
+    assert!(
+        summary.contains("no submission is theirs:\n  Student Nine"),
+        "{summary}"
+    );
+}
+
+#[test]
+fn a_name_joins_however_its_accents_are_stored() {
+    let course = Course::new();
+    course.write("class/E\u{301}le\u{300}ve Un.c", PERFECT);
+    course.write("Grades.csv", worksheet(&[(1, "\u{c9}l\u{e8}ve Un", "")]));
+    course.grade("class --worksheet Grades.csv");
+    assert_eq!(course.column("worksheet.csv", "Grade"), "50");
+}
+
+#[test]
 fn columns_are_found_by_their_order_in_any_language() {
     let course = course();
     let time = "\"5 Ekim 2026, Pazartesi, 15:04\"";
