@@ -27,7 +27,7 @@ pub enum ConfigError {
     #[error("{0}")]
     Invalid(String),
     #[error(
-        "there is no assignment `{name}`; the known ones are {known}. `playgrade init {name} --reference PATH` starts one"
+        "there is no assignment `{name}`; {known}. `playgrade init {name} --reference PATH` starts one"
     )]
     UnknownAssignment { name: String, known: String },
     #[error("{}: {problem}. `playgrade verify {assignment} --accept` records it from the reference", path.display())]
@@ -90,7 +90,10 @@ impl Config {
     pub(super) fn rubric(&self, name: &str) -> Result<Spanned<Rubric>, ConfigError> {
         let mut rubrics = self.parse()?.assignment;
         let known: Vec<&str> = rubrics.keys().map(String::as_str).collect();
-        let known = known.join(", ");
+        let known = match known.is_empty() {
+            true => "the file has none".into(),
+            false => format!("the known ones are {}", known.join(", ")),
+        };
         rubrics
             .remove(name)
             .ok_or_else(|| ConfigError::UnknownAssignment {

@@ -37,6 +37,15 @@ impl Assignment {
             }
             self.validate_criterion(criterion)?;
         }
+        if let Some(first) = criteria
+            .first()
+            .filter(|_| criteria.iter().all(|criterion| criterion.extra_credit))
+        {
+            return self.refuse(
+                &first.id,
+                "every criterion is extra credit, so any program would pass",
+            );
+        }
         let expected_failures = examples
             .iter()
             .flat_map(|example| example.fails.iter().flatten());

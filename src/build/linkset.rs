@@ -55,7 +55,8 @@ impl Unit {
 }
 
 /// For each `main`, the ways to supply what it needs with nothing defined twice. Each set lists
-/// indices into `units`, its `main` first. Sets with fewer stale-looking files come first.
+/// indices into `units`, its `main` first. Sets with fewer stale-looking files come first, and
+/// each `main` gets a turn before any gets a second.
 pub fn link_sets(units: &[Unit]) -> Vec<Vec<usize>> {
     let mut sets = Vec::new();
     for main in (0..units.len()).filter(|&index| units[index].has_main()) {
@@ -74,14 +75,15 @@ pub fn link_sets(units: &[Unit]) -> Vec<Vec<usize>> {
                     .collect(),
             );
         }
-        sets.append(&mut search.found);
+        sets.extend(search.found.into_iter().enumerate());
     }
-    sets.sort_by_key(|set| {
-        set.iter()
-            .filter(|&&index| looks_stale(&units[index].source))
-            .count()
+    sets.sort_by_key(|(rank, set)| {
+        let stale = set
+            .iter()
+            .filter(|&&index| looks_stale(&units[index].source));
+        (stale.count(), *rank)
     });
-    sets
+    sets.into_iter().map(|(_, set)| set).collect()
 }
 
 struct Search<'a> {

@@ -27,8 +27,18 @@ pub use settings::{BuildSettings, Language};
 pub use tool::{MissingTool, Tool};
 use workshop::Workshop;
 
-/// How many of a submission's programs are tried, when it holds several.
-const MAX_CANDIDATES: usize = 4;
+/// How many programs a submission may hold. Each is tried.
+const MAX_CANDIDATES: usize = 16;
+
+/// Leaving some untried could leave out the one that was meant.
+fn check_program_count(count: usize) -> Result<(), BuildError> {
+    match count {
+        ..=MAX_CANDIDATES => Ok(()),
+        _ => Err(BuildError::Unfit(format!(
+            "There are {count} separate programs, and the limit is {MAX_CANDIDATES}."
+        ))),
+    }
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum BuildError {

@@ -14,7 +14,7 @@ use super::precompiled::Precompiled;
 use super::sources::{folder_of, is_header, looks_stale, mentions_main, with_includes};
 use super::tool::{MissingTool, Tool};
 use super::workshop::Workshop;
-use super::{BuildError, BuildSettings, Candidate, Language, MAX_CANDIDATES};
+use super::{BuildError, BuildSettings, Candidate, Language, MAX_CANDIDATES, check_program_count};
 use crate::files::make_executable;
 use crate::fingerprint::Fingerprint;
 use crate::intake::SubmittedFile;
@@ -162,6 +162,7 @@ impl Compilers {
         }
         failures.sort_by_key(|(file, _)| (looks_stale(&file.path), !mentions_main(file)));
 
+        check_program_count(units.iter().filter(|unit| unit.has_main()).count())?;
         let (mut candidates, mut link_failure) = (Vec::new(), None);
         for (number, set) in link_sets(&units)
             .into_iter()

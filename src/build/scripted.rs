@@ -9,9 +9,12 @@ use std::path::{Path, PathBuf};
 use super::sources::{file_name, looks_stale};
 use super::tool::{MissingTool, Tool};
 use super::workshop::{Invocation, Workshop};
-use super::{BuildError, Candidate, MAX_CANDIDATES};
+use super::{BuildError, Candidate, check_program_count};
+use crate::dialogue::Stop;
+use crate::dialogue::screen::printable;
 use crate::files::{make_executable, write_executable};
 use crate::intake::SubmittedFile;
+use crate::judge::shortened;
 use crate::sandbox::{Command, Role};
 
 const CHECK_SYNTAX: &str = "\
@@ -47,8 +50,9 @@ pub fn python(
         )
     });
 
+    check_program_count(mains.len())?;
     let (mut candidates, mut failure) = (Vec::new(), None);
-    for main in mains.into_iter().take(MAX_CANDIDATES) {
+    for main in mains {
         let invocation = |arguments: &[&str]| Invocation {
             executable: python.path.clone(),
             arguments: [python.path.clone().into()]
@@ -193,7 +197,13 @@ pub fn executable(
     let invocation = Invocation {
         executable: path.clone(),
         arguments: vec!["./program".into()],
-        search_path: python.iter().map(Tool::folder).collect(),
+        search_path: (python.iter().map(Tool::folder))
+            .chain(
+                helpers
+                    .iter()
+                    .filter_map(|helper| Some(helper.parent()?.to_owned())),
+            )
+            .collect(),
         readable: python
             .into_iter()
             .flat_map(|python| python.readable)
@@ -201,10 +211,20 @@ pub fn executable(
             .chain([path])
             .collect(),
     };
-    Ok(vec![workshop.candidate(invocation, Vec::new(), Vec::new())])
+    let candidate = workshop.candidate(invocation, Vec::new(), Vec::new());
+    // The statuses of a shell or the loader that cannot find or run what it needs.
+    let opening = candidate.program.start()?.last().clone();
+    if let Stop::Exited(126 | 127) = opening.stop {
+        let cause = printable(opening.output.trim_ascii());
+        return Err(BuildError::Unfit(format!(
+            "This executable needs something that the sandbox does not have: {}",
+            shortened(&cause)
+        )));
+    }
+    Ok(vec![candidate])
 }
 
-/// The executables that a script names by their full paths, as a wrapper does.
+/// The executables that a script names, as a wrapper does: by full path, or as on the user's PATH.
 pub fn programs_named_by(script: &SubmittedFile) -> Vec<PathBuf> {
     let text = str::from_utf8(&script.bytes)
         .ok()
@@ -215,21 +235,23 @@ pub fn programs_named_by(script: &SubmittedFile) -> Vec<PathBuf> {
         .flat_map(|line| shlex::split(line.trim_start_matches("#!")))
         .flatten();
     let is_program = |path: &PathBuf| {
-        {
-            let mut opening = [0; 4];
-            let is_marked = path.is_absolute()
-                && path
-                    .metadata()
-                    .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
-            // On a Windows drive every file is marked as executable.
-            is_marked
-                && std::fs::File::open(path)
-                    .and_then(|mut file| file.read_exact(&mut opening))
-                    .is_ok()
-                && matches!(&opening, b"\x7fELF" | [b'#', b'!', ..])
-        }
+        let mut opening = [0; 4];
+        let is_marked = path.is_absolute()
+            && path
+                .metadata()
+                .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
+        // On a Windows drive every file is marked as executable.
+        is_marked
+            && std::fs::File::open(path)
+                .and_then(|mut file| file.read_exact(&mut opening))
+                .is_ok()
+            && matches!(&opening, b"\x7fELF" | [b'#', b'!', ..])
     };
-    words.map(PathBuf::from).filter(is_program).collect()
+    let path_of = |word: String| match word.contains('/') {
+        true => Some(PathBuf::from(word)),
+        false => which::which(word).ok(),
+    };
+    words.filter_map(path_of).filter(is_program).collect()
 }
 
 fn build_step(workshop: &Workshop, invocation: Invocation) -> Command {

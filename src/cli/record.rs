@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, bail, ensure};
 
-use super::reference::Reference;
+use super::reference::{OTHER_LUCKS, RESTS_ON_CHANCE, Reference, failure};
 use super::replay::play;
 use super::{Context, print};
 use crate::assignment::{Assignment, is_plain_name};
@@ -62,8 +62,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         &reference.program,
         play(&reference.program, Vec::new(), true)?,
     )?;
-    if let Some(last) = turns.last().filter(|last| last.stop.is_abnormal()) {
-        bail!("nothing was saved: the reference {}", last.stop.describe());
+    if let Some(failure) = failure(&turns) {
+        bail!("nothing was saved: the reference {failure}");
     }
     save(assignment, name, &turns).with_context(|| {
         format!(
@@ -78,6 +78,12 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         path.display(),
         assignment.name
     ))?;
+    for luck in OTHER_LUCKS {
+        if reference.program.with_luck(luck).replay(&typed(&turns))? != turns {
+            eprintln!("warning: {RESTS_ON_CHANCE}; `playgrade verify` tells when that is done");
+            break;
+        }
+    }
     Ok(ExitCode::SUCCESS)
 }
 

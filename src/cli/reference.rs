@@ -1,6 +1,7 @@
 //! The instructor's own solution.
 
 use std::ffi::OsString;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, bail};
@@ -8,12 +9,29 @@ use anyhow::{Context as _, bail};
 use super::context::playgame;
 use crate::assignment::Assignment;
 use crate::build::{Candidate, Origin};
+use crate::dialogue::{Stop, Turn};
 use crate::grader::Grader;
 use crate::intake::read_submission;
 
 pub struct Reference {
     pub path: PathBuf,
     pub arguments: Vec<OsString>,
+}
+
+/// How many other clocks and streams of entropy a reference is tried with.
+pub const OTHER_LUCKS: RangeInclusive<u32> = 1..=3;
+
+pub const RESTS_ON_CHANCE: &str = "the reference's output depends on the clock or on random numbers, so a correct program that draws them another way would fail. Cover that output with `tolerance.wildcards`, or have programs read a seed";
+
+/// What went wrong, if the run is no model for students.
+pub fn failure(turns: &[Turn]) -> Option<String> {
+    let last = turns.last()?;
+    let is_traceback =
+        String::from_utf8_lossy(&last.output).contains("Traceback (most recent call last)");
+    match last.stop {
+        Stop::Exited(1) if is_traceback => Some("ended with an uncaught exception".into()),
+        stop => stop.is_abnormal().then(|| stop.describe()),
+    }
 }
 
 impl Reference {

@@ -7,13 +7,14 @@ use anyhow::{bail, ensure};
 use similar::TextDiff;
 
 use super::check::check;
-use super::reference::Reference;
+use super::reference::{OTHER_LUCKS, RESTS_ON_CHANCE, Reference, failure};
 use super::{Context, FALLS_SHORT, print};
 use crate::assignment::{Assignment, ConfigError, Example, StoredTranscript};
 use crate::dialogue::{Program, Turn};
 use crate::files::replace;
 use crate::grader::Grader;
 use crate::intake::{Content, Submission, SubmittedFile};
+use crate::judge;
 use crate::report::{self, words};
 use crate::score::{Points, Status, SubmissionResult, score};
 use crate::transcript::{INPUT_EXTENSION, SNAPSHOT_EXTENSION, snapshot};
@@ -77,9 +78,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     let recorder = context.grader(Assignment::without_transcripts(config.clone(), name)?, &[])?;
     let reference = Reference::of(recorder.assignment())?;
     let mut tally = Tally::default();
+    let built = reference.build(&recorder)?;
     verify_snapshots(
         recorder.assignment(),
-        &reference.build(&recorder)?.program,
+        &built.program,
         args.accept,
         &mut tally,
     )?;
@@ -87,6 +89,9 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     if tally.problems == 0 {
         match Assignment::load(config, name) {
             Ok(assignment) => {
+                if rests_on_chance(&built.program, &assignment)? {
+                    tally.warning(RESTS_ON_CHANCE)?;
+                }
                 verify_rubric(&context.grader(assignment, &[])?, &reference, &mut tally)?
             }
             Err(ConfigError::Invalid(problem)) => tally.problem(&problem)?,
@@ -133,11 +138,8 @@ fn verify_snapshots(
             Some(Err(error)) => format!("is damaged: {error}"),
             None => format!("is missing\n{}", snapshot::render(&now)),
         };
-        if let Some(last) = now.last().filter(|last| last.stop.is_abnormal()) {
-            tally.problem(&format!(
-                "on `{name}` the reference {}",
-                last.stop.describe()
-            ))?;
+        if let Some(failure) = failure(&now) {
+            tally.problem(&format!("on `{name}` the reference {failure}"))?;
         } else if accept {
             replace(&path, snapshot::render_file(&now).as_bytes())?;
             print(&format!(
@@ -156,6 +158,16 @@ fn verify_snapshots(
         ))?;
     }
     Ok(())
+}
+
+fn rests_on_chance(reference: &Program, assignment: &Assignment) -> anyhow::Result<bool> {
+    for luck in OTHER_LUCKS {
+        let rulings = judge::snapshot::judge(&reference.with_luck(luck), assignment)?;
+        if !rulings.values().all(judge::Ruling::is_pass) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn changes(kept: &[Turn], now: &[Turn]) -> String {

@@ -60,6 +60,7 @@ impl Dialogue {
             folder,
             sandbox.confinement(),
             command.limits,
+            world::World::new(program.luck),
         );
         supervisor.meter.allow_cpu(cpu);
         supervisor.meter.allow_idling(wall);

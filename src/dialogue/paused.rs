@@ -62,9 +62,9 @@ struct TurnCounts {
 }
 
 impl PausedCalls {
-    pub fn new(first_process: u32) -> Self {
+    pub fn new(first_process: u32, world: World) -> Self {
         Self {
-            world: World::new(),
+            world,
             keys: Vec::new(),
             has_typed: false,
             input: StandardInput::Untouched,

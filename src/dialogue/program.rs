@@ -12,16 +12,18 @@ use crate::files::write_within;
 use crate::sandbox::policy::Trespass;
 use crate::sandbox::{Command, Confinement, Limits, Role, RunError, Sandbox};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Program {
     pub(super) sandbox: Arc<Sandbox>,
     pub(super) command: Command,
     starting_files: Vec<StartingFile>,
     pub(super) trespasses: Arc<Mutex<BTreeSet<Trespass>>>,
+    /// Chooses the clock and the entropy. Grades rest on 0.
+    pub(super) luck: u32,
 }
 
 /// Something that each run finds in its folder.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum StartingFile {
     /// A copy, which the run may change.
     Copy { path: PathBuf, bytes: Vec<u8> },
@@ -36,6 +38,7 @@ impl Program {
             command,
             starting_files,
             trespasses: Arc::default(),
+            luck: 0,
         }
     }
 
@@ -75,6 +78,14 @@ impl Program {
             role: Role::Program,
         };
         Self::new(Arc::clone(sandbox), command, Vec::new())
+    }
+
+    /// The same program at another time and with other entropy, to see what rests on chance.
+    pub fn with_luck(&self, luck: u32) -> Self {
+        Self {
+            luck,
+            ..self.clone()
+        }
     }
 
     pub fn limits(&self) -> &Limits {

@@ -11,6 +11,7 @@ use super::interest::{Interest, StandardInput, blocked_call, interest};
 use super::meter::{self, Meter};
 use super::paused::{PausedCalls, Rest};
 use super::terminal::Terminal;
+use super::world::World;
 use super::{Limit, Stop};
 use crate::sandbox::census::{Census, Thread};
 use crate::sandbox::policy::{self, Decision};
@@ -60,9 +61,10 @@ impl Supervisor {
         folder: PathBuf,
         confinement: Confinement,
         limits: Limits,
+        world: World,
     ) -> Self {
         Self {
-            calls: PausedCalls::new(process.id().as_raw_pid() as u32),
+            calls: PausedCalls::new(process.id().as_raw_pid() as u32, world),
             process,
             terminal,
             folder,
@@ -132,9 +134,18 @@ impl Supervisor {
             if ready.call
                 && let Some(listener) = &self.process.listener
                 && let Some(call) = listener.receive()?
-                && let Some(limit) = self.answer(call)?
             {
-                return Ok(Stop::Exceeded(limit));
+                // A process takes the record of its memory with it.
+                let is_last_chance =
+                    call.number == libc::SYS_exit_group && began.elapsed() > QUICK_TURN;
+                let passed = if is_last_chance {
+                    self.measure()?
+                } else {
+                    None
+                };
+                if let Some(limit) = passed.or(self.answer(call)?) {
+                    return Ok(Stop::Exceeded(limit));
+                }
             }
             if self.meter.since_last_reading() >= meter::PERIOD
                 && let Some(limit) = self.measure()?

@@ -16,6 +16,8 @@ use crate::sandbox::{Call, Reply};
 /// 2024-01-15 09:00:00 UTC.
 const CALENDAR_START: Duration = Duration::from_secs(1_705_309_200);
 const UPTIME_START: Duration = Duration::from_secs(1000);
+/// Over a year, with another month, day, hour, minute and second.
+const BETWEEN_LUCKS: Duration = Duration::from_millis(34_567_891_234);
 /// Each look at the clock moves it on, so that a loop that waits for it ends.
 const TICK: Duration = Duration::from_millis(1);
 const MAX_ENTROPY_BYTES: u64 = 1 << 20;
@@ -37,11 +39,11 @@ pub enum Answer {
 }
 
 impl World {
-    pub fn new() -> Self {
+    pub fn new(luck: u32) -> Self {
         Self {
-            elapsed: Duration::ZERO,
+            elapsed: BETWEEN_LUCKS * luck,
             cpu: Duration::ZERO,
-            entropy: Random::new(0),
+            entropy: Random::new(luck.into()),
             real_waits: HashMap::new(),
             translated: HashMap::new(),
         }

@@ -18,7 +18,7 @@ const FREE: &[c_long] = &[
     SYS_pipe2, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_faccessat2,
     SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_mprotect, SYS_munmap, SYS_mremap, SYS_madvise,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_sigaltstack,
-    SYS_execve, SYS_wait4, SYS_exit, SYS_exit_group, SYS_set_tid_address, SYS_set_robust_list,
+    SYS_execve, SYS_wait4, SYS_exit, SYS_set_tid_address, SYS_set_robust_list,
     SYS_rseq, SYS_sched_yield, SYS_getpid, SYS_gettid, SYS_getppid, SYS_getsid, SYS_getuid,
     SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getrusage, SYS_times,
 ];
@@ -136,7 +136,9 @@ fn rules(role: Role) -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError>
         ])
     };
 
-    Ok(BTreeMap::from([
+    // A program is measured once more as it exits.
+    let free_exit = (role == Role::Tool).then(|| (SYS_exit_group, Vec::new()));
+    Ok(BTreeMap::from_iter(free_exit.into_iter().chain([
         (SYS_read, vec![SeccompRule::new(free_read)?]),
         (SYS_openat, safe_open(2)?),
         #[cfg(target_arch = "x86_64")]
@@ -171,5 +173,5 @@ fn rules(role: Role) -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError>
         (SYS_ioctl, vec![int(1, Eq, TCGETS as c_int)?]),
         // Only `FUTEX_WAIT_BITSET` (9) takes a deadline on the pinned clock.
         (SYS_futex, vec![bits(1, 8, 0)?, word(3, Eq, 0)?]),
-    ]))
+    ])))
 }

@@ -53,6 +53,7 @@ const HARMLESS: &[c_long] = &[
     SYS_setgid, SYS_getpriority, SYS_sched_getaffinity, SYS_sched_getparam,
     SYS_sched_getscheduler, SYS_sched_get_priority_max, SYS_sched_get_priority_min,
     SYS_getsockname, SYS_getpeername, SYS_getsockopt, SYS_recvfrom, SYS_sendto, SYS_shutdown,
+    SYS_exit_group,
 ];
 
 #[cfg(target_arch = "x86_64")]

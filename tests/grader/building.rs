@@ -80,6 +80,39 @@ fn the_set_that_links_is_found_and_named() {
 }
 
 #[test]
+fn every_program_in_a_folder_is_tried_or_none_is() {
+    let project = greeter::project("");
+    let other_labs = |numbers: std::ops::Range<u32>| {
+        for number in numbers {
+            project.write(
+                &format!("lab/lab{number}.c"),
+                "int main(void) { return 0; }",
+            );
+        }
+        project.check("greeter", "lab")
+    };
+    project.write("lab/zeta.c", changed("", ""));
+    assert_eq!(other_labs(0..6).code, 0);
+    let too_many = other_labs(6..16);
+    assert_eq!(too_many.status(), "needs-review");
+    assert!(too_many.to_string().contains("17 separate programs"));
+}
+
+#[test]
+fn a_wrapper_finds_its_program_on_the_path_or_needs_review() {
+    let project = Project::new();
+    let script = project.write("wrapper", "#!/bin/sh\nexec playgame coinswap --lab\n");
+    fs::set_permissions(&script, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let with_path = |path: &std::path::Path| {
+        let arguments = ["check", "coinswap", "wrapper", "--format", "json"];
+        Graded::by(project.playgrade().args(arguments).env("PATH", path))
+    };
+    let games = std::path::Path::new(env!("CARGO_BIN_EXE_playgame"));
+    assert_eq!(with_path(games.parent().unwrap()).json["score"], 110);
+    assert_eq!(with_path("/nowhere".as_ref()).status(), "needs-review");
+}
+
+#[test]
 fn an_old_copy_does_not_stand_in_for_a_program_that_partly_works() {
     let project = greeter::project("");
     project.write(

@@ -70,6 +70,7 @@ const CASES: &[(&str, &str, Expected)] = &[
     ("stops-itself", "raise(SIGSTOP);", Stopped("hung")),
     ("sleeps-for-ever", "for (;;) sleep(1);", Stopped("hung")),
     ("floods", r#"for (;;) puts("again and again");"#, Stopped("flooded")),
+    ("exits-just-past-its-memory", "memset(malloc(64 << 20), 1, 64 << 20); _exit(0);", Stopped("memory limit")),
     ("eats-memory", "for (;;) memset(malloc(1 << 20), 1, 1 << 20);", Stopped("memory limit")),
     ("writes-huge-file", r#"FILE *f = fopen("huge", "w"); for (;;) fputs("0123456789abcdef", f);"#, Stopped("file size limit")),
     ("writes-many-files", r#"static char name[20], block[1 << 19]; for (int i = 0;; i++) { sprintf(name, "%d", i); int f = creat(name, 0600); write(f, block, sizeof block); close(f); }"#, Stopped("disk limit")),

@@ -53,6 +53,42 @@ fn three_commands_make_a_grader_for_c_and_python_alike() {
 }
 
 #[test]
+fn a_reference_that_rests_on_chance_is_pointed_out_until_a_wildcard_covers_it() {
+    let project = greeter::project("");
+    project.write(
+        "reference.c",
+        greeter::after(r#"srand(time(0)); printf("Die: %d\n", rand() % 100);"#),
+    );
+    let record = ["record", "greeter", "short"];
+    let recorded = project
+        .playgrade()
+        .args(record)
+        .write_stdin("bye\n")
+        .assert();
+    recorded.success().stderr(contains("random numbers"));
+    verify(&project)
+        .success()
+        .stdout(contains("random numbers"));
+    let covered = "[assignment.greeter.tolerance]\nwildcards = ['[0-9]+']\n";
+    project.write("grading.toml", project.read("grading.toml") + covered);
+    verify(&project).success().stdout(contains("warning").not());
+}
+
+#[test]
+fn a_traceback_is_not_recorded() {
+    let project = Project::new();
+    project.write("halves.py", "print(1 / int(input()))");
+    let init = ["init", "halves", "--reference", "halves.py"];
+    project.playgrade().args(init).assert().success();
+    let recorded = project
+        .playgrade()
+        .args(["record", "halves", "zero"])
+        .write_stdin("0\n")
+        .assert();
+    recorded.code(2).stderr(contains("uncaught exception"));
+}
+
+#[test]
 fn java_works_by_a_build_and_a_run_command() {
     let project = started_from(
         "greeter/Main.java",
