@@ -22,7 +22,7 @@ pub fn score(
         Outcome::Error(why) => (Status::Error, Some(why), Default::default()),
     };
     let replay = replay_command(assignment, replay_path);
-    let criteria: Vec<CriterionResult> = (assignment.rubric.criteria.iter())
+    let mut criteria: Vec<CriterionResult> = (assignment.rubric.criteria.iter())
         .map(|criterion| {
             let unbuilt = (status == Status::BuildFailed).then(|| Ruling::failed(Vec::new()));
             score_criterion(
@@ -32,6 +32,8 @@ pub fn score(
             )
         })
         .collect();
+
+    give_each_doubt_once(&mut criteria);
 
     let unjudged: Vec<&str> = criteria
         .iter()
@@ -59,6 +61,22 @@ pub fn score(
         criteria,
         notes: judgement.notes,
         learned: judgement.learned,
+    }
+}
+
+/// One cause often leaves many criteria unjudged.
+fn give_each_doubt_once(criteria: &mut [CriterionResult]) {
+    let mut given = Vec::new();
+    for criterion in criteria
+        .iter_mut()
+        .filter(|criterion| criterion.passed.is_none())
+    {
+        criterion
+            .findings
+            .retain(|finding| !given.contains(finding));
+        if !criterion.hidden {
+            given.extend(criterion.findings.clone());
+        }
     }
 }
 

@@ -154,3 +154,16 @@ fn a_program_that_always_hangs_is_graded_within_a_small_total() {
         "{graded}"
     );
 }
+
+#[test]
+fn one_cause_of_doubt_is_given_once() {
+    let project = crate::support::Project::new();
+    project.write("silent.c", "int main(void) { return 0; }");
+    let report = project
+        .playgrade()
+        .args(["check", "hex", "silent.c"])
+        .assert()
+        .code(1);
+    let report = String::from_utf8_lossy(&report.get_output().stdout);
+    assert_eq!(report.matches("could not learn").count(), 1, "{report}");
+}
