@@ -266,7 +266,8 @@ fn environment(command: &Command) -> Vec<OsString> {
     // These strings sit above the stack, so their total length decides its addresses.
     let length =
         variables.iter().map(String::len).sum::<usize>() + command.executable.as_os_str().len();
-    variables.push(format!("PADDING={}", ".".repeat(1024 - length % 1024)));
+    // A program that reads past its board may land here, so it must not look like an empty cell.
+    variables.push(format!("PADDING={}", "%".repeat(1024 - length % 1024)));
     variables.into_iter().map(OsString::from).collect()
 }
 
