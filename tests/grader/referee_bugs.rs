@@ -45,8 +45,12 @@ macro_rules! bugs {
 }
 
 bugs! {
-    eight_neighbours: "bug-eight-neighbours" => "win-detection" "False win";
-    no_backtracking: "bug-no-backtracking replay-menu" => "win-detection" "Missed win";
+    eight_neighbours: "bug-eight-neighbours bug-size-checked-once bug-taken-checked-once new-round" =>
+        "board-size" "after a size that it refused", "illegal-moves" "second bad move", "win-detection" "False win";
+    no_backtracking: "bug-no-backtracking replay-menu bug-edges-checked-first error-asks bug-mends-once" =>
+        "illegal-moves" "second bad move", "bad-input" "twice in a row", "win-detection" "Missed win";
+    plays_on_after_a_win: "bug-plays-on bug-errors-cost-turn lower-case" =>
+        "move-format" "A 1", "illegal-moves" "backtick", "win-detection" "shows the win", "result" "No game ended";
     no_north_east: "bug-no-north-east bug-refuses-6 bug-no-announcement" =>
         "board-size" "6x6", "win-detection" "Missed win", "computer-announced" "did not print";
     never_turns_back: "bug-never-turns-back bug-takes-13 bug-word-crashes" =>
@@ -59,7 +63,7 @@ bugs! {
         "illegal-moves" "lost the turn", "bad-input" "a choice", "win-detection" "crashed";
     wrong_winner: "bug-wrong-winner bug-no-first-board bug-computer-passes" =>
         "board" "before it has drawn", "result" "names the other side", "computer-legal" "no stone";
-    one_winner: "bug-one-winner bug-move-floods bug-computer-overwrites" =>
+    one_winner: "bug-one-winner ending-pauses replay-menu bug-move-floods bug-computer-overwrites" =>
         "bad-input" "flooded", "result" "other side wins", "computer-legal" "changed the stone";
     no_winner: "bug-no-winner bug-word-moves bug-computer-moves-twice" =>
         "bad-input" "board changed", "result" "does not say", "computer-legal" "several stones";
@@ -83,6 +87,13 @@ bugs! {
     no_two_player_game: "bug-no-two-players" => "modes" "two-player game";
     no_computer: "bug-no-computer" => "modes" "against the computer", "computer-legal" "No game",
         "computer-announced" "No game", "computer-smart" "No game";
+}
+
+#[test]
+fn a_digit_in_the_next_prompt_earns_a_wrong_announcement_nothing() {
+    let options = "bug-announces-wrong-row computer-first";
+    let graded = assert_costs(options, &[("computer-announced", "did not print")]);
+    assert_eq!(graded.criterion("computer-announced")["score"], 0);
 }
 
 #[test]

@@ -74,6 +74,8 @@ dialects! {
     no_prompts: "mute no-labels dashes one-board-a-round sleeps names-the-loser" => "'-' is an empty cell", [];
     an_exponential_search: "size-letters colour no-i dotted-labels exponential o-starts x-goes-down" => "{size-letter}", [];
     pauses_and_other_marks: "pauses red-blue selfish from-zero" => "r joins left to right", [];
+    pauses_in_the_ending: "ending-pauses one-board-a-round error-pauses wordy new-round-on-enter" => "x starts", [];
+    a_new_round_at_once: "new-round computer-first error-asks" => "moves first", [];
     lower_case_only: "lower-case no-space" => "as in c4", ["move-format"];
     row_then_column: "row-first" => "as in 4 C", ["move-format"];
 }
@@ -123,6 +125,23 @@ fn a_dialect_that_cannot_be_learned_needs_review_until_it_is_given() {
     project.write("grading.toml", project.read("grading.toml") + given);
     let graded = project.check("hex", &path);
     assert_eq!(graded.json["score"], 100, "{graded}");
+}
+
+#[test]
+fn games_that_cannot_be_followed_are_neither_passed_nor_failed() {
+    let computer = ["computer-legal", "computer-announced", "computer-smart"];
+    for (options, unjudged) in [
+        ("wants-a-password bug-computer-crashes", &computer[..]),
+        ("turn-menu", &["modes", "illegal-moves", "result"]),
+    ] {
+        let graded = check_variant(&Project::new(), options);
+        let failed = failed_by_play(&graded);
+        assert_eq!(graded.status(), "needs-review");
+        assert!(unjudged.iter().all(|id| failed.contains(id)), "{graded}");
+        for id in failed {
+            assert_eq!(graded.criterion(id)["passed"], json!(null), "{graded}");
+        }
+    }
 }
 
 #[test]

@@ -113,8 +113,10 @@ int number(bool mends) {
     return value;
 }
 
+void waitForEnter() { cout << "Enter goes on", line(); }
+
 void askSize() {
-    for (;; complain()) {
+    for (int tries = 0;; tries++, complain()) {
         if (on("size-menu")) {
             for (int n = 6; n <= 12; n++) cout << n - 5 << ") " << n << "x" << n << endl;
             side = number(true) + 5;
@@ -133,10 +135,11 @@ void askSize() {
             if (number(true) != side) side = 0;
         } else {
             cout << (on("mute") ? "? " : say("Board size (6-12): ", "Tahta kaçlık olsun? "));
-            side = number(!on("bug-size-floods"));
+            side = number(!on("bug-size-floods") && !(on("bug-mends-once") && tries));
         }
         int low = on("bug-refuses-6") ? 7 : on("bug-takes-5") ? 5 : 6;
         if (side >= low && side <= (on("bug-takes-13") ? 19 : 12)) break;
+        if (on("bug-size-checked-once") && tries && side > 0 && side < 20) break;
         if (on("exits-on-bad-size")) exit(1);
         if (on("bug-warns-and-goes-on") && side > 0 && side < 20) return complain(), void(memset(cells, '.', sizeof cells));
     }
@@ -194,19 +197,30 @@ bool readMove(int &row, int &column) {
     return read;
 }
 
+void refuseMove() {
+    complain();
+    // Like a stray cin.get(), it takes the first character of whatever is typed.
+    if (on("error-pauses")) cout << "Enter to retry", cin.get();
+    if (on("error-asks") && (cout << "Once more? (j/n) ", line() != "j")) exit(0);
+}
+
 // Returns -1 when a bug throws the turn away.
 int askMove(const string &name, char mark) {
-    for (bool again = false;; again = true, complain()) {
+    while (on("turn-menu") && (cout << "1 move, 2 resign: ", line() != "1")) {}
+    bool wasTaken = false;
+    for (bool again = false;; again = true, refuseMove()) {
         if (!again || !on("silent-errors")) cout << (on("mute") ? "" : name + say(", your move", ", sıra sende")) << ": ";
         int row = 0, column = 0;
         bool read = readMove(row, column);
         if (on("bug-errors-cost-turn") && !(read && inside(row, column))) return -1;
         if (!read) continue;
+        if (on("bug-edges-checked-first") && wasTaken && !inside(row, column)) return -1;
         if (on("bug-row-0-costs-turn") && row == -1) return -1;
         if (on("bug-right-edge-wraps") && column == side && row >= 0 && row < side - 1) row++, column = 0;
         if (!inside(row, column) || (on("bug-last-column-refused") && column == side - 1)) continue;
         int cell = row * side + column;
-        if (cells[cell] == '.' || on("bug-user-overwrites")) return cell;
+        if (cells[cell] == '.' || on("bug-user-overwrites") || (on("bug-taken-checked-once") && wasTaken)) return cell;
+        wasTaken = true;
         if (on("bug-o-loses-turn") && mark == 'o') return -1;
     }
 }
@@ -257,6 +271,7 @@ int computerMove(char mark, int turn) {
     int row = cell / side + !on("from-zero") + on("bug-announces-wrong-row"), column = cell % side;
     char letter = 'a' + column + (on("no-i") && column >= 8);
     if (on("numbers")) cout << "I take (" << row << ", " << column + 1 << ")" << endl;
+    else if (on("wordy")) cout << "My letter is " << letter << ", I think.\nAnd the machine's number for it is " << row << endl;
     else if (on("row-first")) cout << "I take row " << row << " of column " << letter << endl;
     else if (!on("bug-no-announcement")) cout << say("The computer takes ", "Hamlem: ") << letter << row << endl;
     return cell;
@@ -272,6 +287,29 @@ void announce(const string &name, const string &loser, char mark) {
     else cout << (on("bug-wrong-winner") ? loser : on("bug-one-winner") ? names[0] : name) << say(" wins!", " kazandı!") << endl;
 }
 
+void playRound(bool computer, bool computerFirst) {
+    if (!on("board-between") && !on("bug-no-first-board")) draw();
+    char mark = on("o-starts") ? 'o' : 'x';
+    for (int turn = 0; memchr(cells, '.', side * side); turn++, mark = other(mark)) {
+        bool isComputer = computer && turn % 2 != computerFirst;
+        int cell = isComputer ? computerMove(mark, turn) : askMove(names[turn % 2], mark);
+        if (cell >= 0) cells[cell] = mark;
+        if (hasWon(mark)) {
+            if (on("ending-pauses")) cout << "That settles it. ", waitForEnter();
+            draw(true, mark);
+            if (on("ending-pauses")) waitForEnter();
+            announce(names[turn % 2], names[1 - turn % 2], mark);
+            if (on("bug-crashes-at-end")) abort();
+            if (!on("bug-plays-on")) return;
+        }
+        bool skips = on("bug-no-board-after-second") ? turn % 2 : on("one-board-a-round") && computer && !isComputer;
+        if (!skips) draw();
+        if (on("chatty")) cout << (turn % 5 == 4 ? "A fine stone." : turn % 7 == 6 ? "Who will win?" : "") << endl;
+        if (on("pauses") && !isComputer) cout << "Press Enter", line();
+        while (on("wants-a-password") && isComputer && (cout << "Say the word: ", line() != "onward")) {}
+    }
+}
+
 void play() {
     if (on("press-enter")) cout << "HEX\nPress Enter to begin", line();
     bool computer = on("mode-first") && askMode();
@@ -282,22 +320,10 @@ void play() {
     bool computerFirst = on("computer-first");
     if (computer && on("asks-who-starts")) cout << "Do you want to start? (y/n) ", computerFirst = line() == "n";
     if (computer) names[!computerFirst] = say("Computer", "Bilgisayar");
-    if (!on("board-between") && !on("bug-no-first-board")) draw();
-    char mark = on("o-starts") ? 'o' : 'x';
-    for (int turn = 0; memchr(cells, '.', side * side); turn++, mark = other(mark)) {
-        bool isComputer = computer && turn % 2 != computerFirst;
-        int cell = isComputer ? computerMove(mark, turn) : askMove(names[turn % 2], mark);
-        if (cell >= 0) cells[cell] = mark;
-        if (hasWon(mark)) {
-            draw(true, mark);
-            announce(names[turn % 2], names[1 - turn % 2], mark);
-            if (on("bug-crashes-at-end")) abort();
-            return;
-        }
-        bool skips = on("bug-no-board-after-second") ? turn % 2 : on("one-board-a-round") && computer && !isComputer;
-        if (!skips) draw();
-        if (on("chatty")) cout << (turn % 5 == 4 ? "A fine stone." : turn % 7 == 6 ? "Who will win?" : "") << endl;
-        if (on("pauses") && !isComputer) cout << "Press Enter", line();
+    playRound(computer, computerFirst);
+    while (on("new-round") || (on("new-round-on-enter") && (waitForEnter(), true))) {
+        memset(cells, '.', sizeof cells);
+        playRound(computer, computerFirst);
     }
 }
 

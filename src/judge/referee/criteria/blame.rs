@@ -5,7 +5,7 @@ use super::plan::Tier;
 use super::proof::Losses;
 use super::result::Win;
 use super::wins::Game;
-use super::{computer, result, smart, wins};
+use super::{announced, computer, result, smart, wins};
 use crate::dialogue::Program;
 use crate::dialogue::RunError;
 use crate::games::hex::{Board, Cell, Player, Size};
@@ -16,6 +16,22 @@ use crate::judge::referee::play::table::Series;
 use crate::judge::{Finding, Ruling};
 
 const MAX_CROSS_CHECKS: usize = 12;
+
+/// The ruling of "cannot tell", if the referee could hardly follow the program's main game.
+pub fn lost_track(games: &[Game], matches: Option<&Matches>) -> Option<Ruling> {
+    if games.is_empty() {
+        return (matches.filter(|matches| !matches.were_followed)).map(computer::unfollowed);
+    }
+    let ended = |ending| games.iter().filter(move |game| game.duel.ending == ending);
+    let is_lost =
+        ended(Ending::Won).count() == 0 && ended(Ending::Unclear).count() * 4 > games.len() * 3;
+    let example = ended(Ending::Unclear).next().filter(|_| is_lost)?;
+    let summary = "The two-player games could not be followed on the program's boards.";
+    Some(Ruling::unknown(Finding::in_dialogue(
+        summary,
+        &example.duel.last.turns,
+    )))
+}
 
 /// Replays between two typists each computer game that ended wrongly. If it goes wrong there too,
 /// the search for a win is at fault and the computer is excused.
@@ -75,11 +91,12 @@ pub fn computer_rulings(
     games: &[Game],
 ) -> Result<[Ruling; 3], RunError> {
     let legal = computer::legal(program, matches, is_excused)?;
-    let Some(announced) = computer::announced(matches) else {
-        let without_moves = match legal.credit {
-            Some(_) => Ruling::failed(vec![Finding::new("The computer never made a legal move.")]),
-            None => legal.clone(),
-        };
+    if legal.credit.is_none() {
+        return Ok([legal.clone(), legal.clone(), legal]);
+    }
+    let Some(announced) = announced::judge(matches) else {
+        let without_moves =
+            Ruling::failed(vec![Finding::new("The computer never made a legal move.")]);
         return Ok([legal, without_moves.clone(), without_moves]);
     };
     let misses_wins = games

@@ -1,4 +1,4 @@
-//! `computer-legal` and `computer-announced`.
+//! `computer-legal`: one new stone a turn, through whole games that end rightly.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -9,7 +9,7 @@ use super::wins;
 use crate::dialogue::{Program, RunError};
 use crate::games::hex::Cell;
 use crate::judge::referee::dialect::Mode;
-use crate::judge::referee::play::bout::{Answer, Bout, Foul, bout, has_pair, names};
+use crate::judge::referee::play::bout::{Answer, Bout, Foul, bout};
 use crate::judge::referee::play::clock::Clock;
 use crate::judge::referee::play::duel::{Ending, Moment};
 use crate::judge::referee::play::geometry::with_stone;
@@ -66,12 +66,10 @@ pub fn legal(
     }
     let endless = matches.endless.iter();
     findings.extend(endless.filter_map(|bout| finding(Fault::Ending(Ending::Stalled), bout, mode)));
-    if findings.is_empty()
-        && matches
-            .games
-            .iter()
-            .all(|game| game.bout.answers.is_empty())
-    {
+    let never_moved = (matches.games.iter()).all(|game| game.bout.answers.is_empty());
+    // Where the referee lost track of most games, a rare fault may be its own misreading.
+    let is_doubtful = !matches.were_followed && faulty * 4 < matches.games.len();
+    if is_doubtful || (findings.is_empty() && never_moved) {
         return Ok(unfollowed(matches));
     }
     // A rare fault costs less than one that spoils most games.
@@ -88,11 +86,10 @@ pub fn legal(
 }
 
 pub fn unfollowed(matches: &Matches) -> Ruling {
-    let turns = matches
-        .games
-        .first()
-        .map_or(&[][..], |game| &game.bout.last.turns);
-    let summary = "The computer's moves could not be followed on the program's boards.";
+    let bouts = matches.games.iter().map(|game| &game.bout);
+    let lost = bouts.min_by_key(|bout| bout.ending != Ending::Unclear);
+    let turns = lost.map_or(&[][..], |bout| &bout.last.turns);
+    let summary = "The games against the computer could not be followed on the program's boards.";
     Ruling::unknown(Finding::in_dialogue(summary, turns))
 }
 
@@ -166,55 +163,4 @@ pub fn at_answer(
         hex_board: Some(diagram(&board, mode, marked, caption)),
         ..Finding::in_dialogue(summary, &bout.last.turns[..answer.turns])
     }
-}
-
-/// `None` if the computer never made a move to announce.
-pub fn announced(matches: &Matches) -> Option<Ruling> {
-    let mode = &matches.mode;
-    let bouts = matches.games.iter().map(|game| &game.bout);
-    let all: Vec<(&Bout, &Answer)> = bouts
-        .flat_map(|bout| bout.answers.iter().map(move |answer| (bout, answer)))
-        .collect();
-    // Two numbers name a cell too, in either order and from 0 or 1, if the program keeps to one way.
-    let ways = [(0, false), (0, true), (1, false), (1, true)];
-    let unannounced = ways.map(|(first, column_first)| {
-        let is_silent = |(_, answer): &&(&Bout, &Answer)| {
-            let cell = if column_first {
-                answer.cell.transposed()
-            } else {
-                answer.cell
-            };
-            let [row, column] = [cell.row, cell.column].map(|n| (n + first).to_string());
-            !names(&answer.lines, answer.cell, mode) && !has_pair(&answer.lines, &row, &column)
-        };
-        all.iter().filter(is_silent).collect::<Vec<_>>()
-    });
-    let silent = unannounced
-        .into_iter()
-        .min_by_key(Vec::len)
-        .filter(|_| !all.is_empty())?;
-    let Some((bout, answer)) = silent.iter().min_by_key(|(_, answer)| answer.turns) else {
-        return Some(Ruling::passed());
-    };
-    // An example in a prompt matches a move now and then, which earns nothing.
-    let (credit, how_often) = match silent.len() * 5 / all.len() {
-        0 => (0.75, " Most of its moves are announced."),
-        1..=3 => (0.4, " Some of its moves are announced."),
-        _ => (0.0, ""),
-    };
-    let cell = mode.spelling.name(answer.cell);
-    let summary =
-        format!("The computer played {cell}, and the program did not print that cell.{how_often}");
-    let finding = at_answer(
-        bout,
-        answer,
-        mode,
-        summary,
-        &[answer.cell],
-        "The computer's move.",
-    )
-    .with_hint(
-        "Step 5 of the handout: print the move that the computer chose, as its letter and number.",
-    );
-    Some(Ruling::partial(credit, vec![finding]))
 }

@@ -12,6 +12,8 @@ use crate::judge::referee::play::geometry::is_simple;
 use crate::judge::referee::play::opponent::Opponent;
 use crate::judge::referee::play::table::Series;
 
+/// A game that broke off before this many moves of the computer's says nothing of its play.
+pub const ENOUGH_TO_TELL: usize = 3;
 const ROUNDS: u64 = 8;
 const ROUND: [Opponent; 5] = [
     Opponent::LineBuilder,
@@ -37,6 +39,8 @@ pub struct Matches {
     /// A game in which the computer got all the time that a move may take, and never moved.
     pub endless: Option<Bout>,
     pub was_cut_short: bool,
+    /// The referee kept track of enough games for the lack of a fault to mean something.
+    pub were_followed: bool,
 }
 
 pub fn play(
@@ -148,7 +152,21 @@ fn play_rounds(
     Ok(Matches {
         mode: mode.clone(),
         was_cut_short: games.len() < planned,
+        were_followed: were_followed(&games, clock.is_out()),
         games,
         endless: None,
     })
+}
+
+/// Not if the referee lost track of nearly every game at its start, or of all before their end.
+fn were_followed(games: &[Match], is_out_of_time: bool) -> bool {
+    let bouts = games.iter().map(|game| &game.bout);
+    let unclear = bouts.filter(|bout| bout.ending == Ending::Unclear);
+    let early = unclear
+        .clone()
+        .filter(|bout| bout.answers.len() < ENOUGH_TO_TELL);
+    // The game in which time ran out is unclear too, but was not lost track of.
+    let [lost, lost_early] =
+        [unclear.count(), early.count()].map(|count| count.saturating_sub(is_out_of_time.into()));
+    lost < games.len() && lost_early * 4 <= games.len() * 3
 }

@@ -1,5 +1,6 @@
 //! Judges the criteria of a program whose dialect is known.
 
+mod announced;
 mod blame;
 mod board;
 mod computer;
@@ -67,16 +68,12 @@ pub fn judge(
             board::first_boards(&mut series(mode), &mut first_boards)?;
         }
         let is_tried = |mode: &&Mode| mode.kind == main.kind || mode.pace <= QUICK;
-        let all = || {
-            dialect
-                .modes()
-                .filter(is_tried)
-                .map(series)
-                .collect::<Vec<_>>()
-        };
-        sizes::forbidden_sizes(&mut all(), &mut size_losses)?;
-        let costs_turn = refusals::illegal_moves(&mut all(), &sizes, &mut illegal)?;
-        refusals::bad_input(&mut all(), costs_turn, &mut bad_input)
+        let mut all: Vec<Series> = dialect.modes().filter(is_tried).map(series).collect();
+        sizes::forbidden_sizes(&mut all, &mut size_losses)?;
+        all.iter_mut().for_each(renew_clock);
+        let bugs = refusals::illegal_moves(&mut all, &sizes, &mut illegal)?;
+        all.iter_mut().for_each(renew_clock);
+        refusals::bad_input(&mut all, bugs, &mut bad_input)
     };
     let duels = || {
         two_players.map_or(Ok(Vec::new()), |mode| {
@@ -92,6 +89,19 @@ pub fn judge(
     };
     let (matches, (games, tried)) = rayon::join(against_computer, || rayon::join(duels, trials));
     let (mut matches, mut games, ()) = (matches?, games?, tried?);
+
+    if let Some(why) = blame::lost_track(&games, matches.as_ref()) {
+        rulings.insert(Check::BoardSize, size_losses.ruling());
+        // These two need only a first move. All else would rest on a dialect that does not hold.
+        for check in Check::ALL {
+            rulings.entry(check).or_insert_with(|| why.clone());
+        }
+        return Ok(Verdicts {
+            rulings,
+            computer: matches.map(|matches| matches.mode),
+            was_slow: false,
+        });
+    }
 
     if let Some((finding, on_larger_boards)) = board::refused_move(program, main, &games, sizes[0])?
     {
@@ -167,6 +177,11 @@ pub fn judge(
 
 fn trial_series<'a>(program: &'a Program, mode: &'a Mode) -> Series<'a> {
     Series::new(program, mode, Clock::brisk(mode.pace, TRIAL_BUDGET))
+}
+
+/// What the series has learned stays, but no criterion is left without time by another.
+fn renew_clock(series: &mut Series) {
+    series.clock = Clock::brisk(series.mode.pace, TRIAL_BUDGET);
 }
 
 fn modes(dialect: &Dialect) -> Ruling {

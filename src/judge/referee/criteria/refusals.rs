@@ -1,104 +1,135 @@
 //! `illegal-moves` and `bad-input`: what the program does with lines that it should refuse.
 
 use super::proof::Losses;
-use crate::dialogue::{RunError, Stop};
-use crate::games::hex::{Board, Cell, Size};
+use crate::dialogue::{RunError, Turn};
+use crate::games::hex::Size;
 use crate::judge::Finding;
-use crate::judge::referee::dialect::{Drawing, Kind, Mode};
+use crate::judge::referee::dialect::{Kind, Mode};
 use crate::judge::referee::play::clock::{Clock, Run, is_stall};
-use crate::judge::referee::play::geometry::with_stone;
-use crate::judge::referee::play::table::{Series, quiet_cell};
+use crate::judge::referee::play::mistake::{Harm, Mistake, Outcome, Trial};
+use crate::judge::referee::play::table::{Series, turn_screen};
 
 /// The second starts with a column's letter. Neither starts with the key of a usual command.
 const WORDS: [&str; 2] = ["word", "banana"];
+/// So many rounds share a run. More would leave the quiet cells, or let a computer win.
+const ROUNDS_A_RUN: usize = 5;
 
-/// What is typed in place of a legal move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Bad {
-    Nothing,
-    /// The cell of the stone that was placed this many moves ago.
-    Occupied(usize),
-    /// A column and a row, from zero.
-    At(i16, i16),
-    Word(&'static str),
-}
-
-/// What went wrong in a trial.
 struct Fault {
     finding: Finding,
-    stop: Stop,
     costs_turn: bool,
 }
 
-/// One bad line, typed after some legal moves.
-#[derive(Clone, Copy)]
-struct Trial {
-    size: Size,
-    moves_before: usize,
-    bad: Bad,
+/// The bugs in refusing a move that a word would only show again.
+#[derive(Clone, Copy, Default)]
+pub struct KnownBugs {
+    costs_turn: bool,
+    checks_once: bool,
+}
+
+fn trial(size: Size, moves_before: usize, mistakes: &[Mistake]) -> Trial {
+    Trial {
+        size,
+        moves_before,
+        rounds: vec![mistakes.to_vec()],
+    }
 }
 
 /// Checks occupied cells and the four edges, for each player and in each of the games.
-/// Returns whether one of them costs the turn.
 pub fn illegal_moves(
     all: &mut [Series],
     sizes: &[Size],
     losses: &mut Losses,
-) -> Result<bool, RunError> {
+) -> Result<KnownBugs, RunError> {
     let usual = all[0].mode.size;
     let largest = sizes.last().copied().filter(|size| size.get() == Size::MAX);
-    let trial = |size, moves_before, bad| Trial {
-        size,
-        moves_before,
-        bad,
-    };
-    let edge = |bad: fn(i16) -> Bad, far: Option<Bad>| {
-        let beyond = |size: Size| bad(size.get().into());
-        let mut trials = vec![
-            trial(usual, 0, beyond(usual)),
-            trial(usual, 1, beyond(usual)),
-        ];
+    let edge = |mistake: fn(i16) -> Mistake, far: Option<Mistake>| {
+        let beyond = |size: Size, moves| trial(size, moves, &[mistake(size.get().into())]);
+        let mut trials = vec![beyond(usual, 0), beyond(usual, 1)];
         // Off a 12x12 array lies not spare room but the next row.
-        trials.extend(largest.map(|size| trial(size, 0, beyond(size))));
-        trials.extend(far.map(|bad| trial(usual, 0, bad)));
+        trials.extend(largest.map(|size| beyond(size, 0)));
+        trials.extend(far.map(|far| trial(usual, 0, &[far])));
         trials
     };
-    let occupied =
-        [(1, 1), (2, 1), (2, 2), (3, 2)].map(|(n, ago)| trial(usual, n, Bad::Occupied(ago)));
+    let occupied = [(1, 1), (2, 1), (2, 2), (3, 2)]
+        .map(|(moves, ago)| trial(usual, moves, &[Mistake::Occupied(ago)]));
     let kinds = [
-        ("is already taken", 40, occupied.to_vec()),
+        (40, occupied.to_vec()),
         (
-            "is right of the board",
             15,
-            edge(|side| Bad::At(side, 2), Some(Bad::At(22, 2))),
+            edge(|side| Mistake::At(side, 2), Some(Mistake::At(22, 2))),
         ),
         (
-            "is below the board",
             15,
-            edge(|side| Bad::At(2, side), Some(Bad::At(2, 98))),
+            edge(|side| Mistake::At(2, side), Some(Mistake::At(2, 98))),
         ),
-        ("is left of the board", 15, edge(|_| Bad::At(-1, 2), None)),
-        ("is above the board", 15, edge(|_| Bad::At(2, -1), None)),
+        (15, edge(|_| Mistake::At(-1, 2), None)),
+        (15, edge(|_| Mistake::At(2, -1), None)),
     ];
-    let mut costs_turn = false;
-    for (why, cost, trials) in kinds {
-        if let Some(fault) = first_fault(all, &trials, why)? {
+    let (mut bugs, mut refused) = (KnownBugs::default(), Vec::new());
+    for (cost, trials) in kinds {
+        if let Some(fault) = first_fault(all, &trials)? {
             let hint = "Check the row, the column and then the cell, and ask the same player again until all three are right.";
-            costs_turn |= fault.costs_turn;
+            bugs.costs_turn |= fault.costs_turn;
             losses.add(cost, fault.finding.with_hint(hint));
+        } else {
+            refused.push(trials[0].rounds[0][0]);
         }
     }
-    Ok(costs_turn)
+    // A taken cell, a column and a row are what programs check apart.
+    refused.truncate(3);
+    if let Some(fault) = fault_in_a_row(all, &refused)? {
+        let hint = "A move that is typed again needs every check again. Use one `while` loop for all of them, not an `if` or a loop for each.";
+        bugs.checks_once = true;
+        losses.add(30, fault.finding.with_hint(hint));
+    }
+    Ok(bugs)
 }
 
-/// Types a word at each question, and as a move. Where any illegal move `costs_turn`, a word that
+/// Tries every pair of mistakes that are `refused` when they come alone, for both players.
+fn fault_in_a_row(all: &mut [Series], refused: &[Mistake]) -> Result<Option<Fault>, RunError> {
+    let size = all[0].mode.size;
+    let pairs = (refused.iter()).flat_map(|&a| refused.iter().map(move |&b| vec![a, b]));
+    let three = refused.first().map(|&mistake| vec![mistake; 3]);
+    let rounds: Vec<Vec<Mistake>> = pairs.chain(three).collect();
+    for series in all {
+        let starts: &[usize] = match series.mode.kind {
+            Kind::TwoPlayers => &[2, 3],
+            Kind::Computer if series.mode.draws_late => &[],
+            Kind::Computer => &[2],
+        };
+        for rounds in rounds.chunks(ROUNDS_A_RUN) {
+            for &moves_before in starts {
+                let together = Trial {
+                    size,
+                    moves_before,
+                    rounds: rounds.to_vec(),
+                };
+                // A late board takes an extra move to show, which puts the next round out of step.
+                let is_clean = !series.mode.draws_late
+                    && (series.clock.is_out()
+                        || together
+                            .play(series)?
+                            .is_none_or(|seen| seen.harm.is_none()));
+                if is_clean {
+                    continue;
+                }
+                // A round by itself makes the shorter proof, and no win can get in its way.
+                for (index, round) in rounds.iter().enumerate() {
+                    let start = starts[(moves_before + index) % starts.len()];
+                    if let Some(fault) = fault(series, &trial(size, start, round))? {
+                        return Ok(Some(fault));
+                    }
+                }
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Types a word at each question, and as a move. Where any illegal move costs the turn, a word that
 /// does so is the same bug, and is only mentioned.
-pub fn bad_input(
-    all: &mut [Series],
-    costs_turn: bool,
-    losses: &mut Losses,
-) -> Result<(), RunError> {
-    let hint = "After a failed `cin >> number`, call `cin.clear()` and discard the line before asking again.";
+pub fn bad_input(all: &mut [Series], bugs: KnownBugs, losses: &mut Losses) -> Result<(), RunError> {
+    let hint = "After a failed `cin >> number`, call `cin.clear()` and discard the line before asking again, as often as it takes.";
     for (asks_size, question) in [(true, "the size"), (false, "a choice")] {
         for series in all.iter_mut() {
             if let Some(finding) = word_in_setup(series, asks_size, question)? {
@@ -108,13 +139,15 @@ pub fn bad_input(
         }
     }
     let size = all[0].mode.size;
-    let trials = [(0, WORDS[0]), (1, WORDS[0]), (0, WORDS[1])].map(|(moves_before, word)| Trial {
-        size,
-        moves_before,
-        bad: Bad::Word(word),
-    });
-    match first_fault(all, &trials, "is no move")? {
-        Some(fault) if fault.costs_turn && costs_turn => losses.mention(fault.finding),
+    let [word, other] = WORDS.map(Mistake::Word);
+    let mut trials = vec![
+        trial(size, 0, &[word]),
+        trial(size, 1, &[word]),
+        trial(size, 0, &[other]),
+    ];
+    trials.extend((!bugs.checks_once).then(|| trial(size, 0, &[word, word])));
+    match first_fault(all, &trials)? {
+        Some(fault) if fault.costs_turn && bugs.costs_turn => losses.mention(fault.finding),
         Some(fault) => losses.add(40, fault.finding.with_hint(hint)),
         None => {}
     }
@@ -134,18 +167,24 @@ fn word_in_setup(
             continue;
         }
         let typed = [&lines[..index], &[WORDS[0].to_owned()]].concat();
+        let usual = series.usual_setup()?;
         let attempt = |clock: &mut Clock| {
             let mut run = Run::start(series.program, clock)?;
             run.send(&typed, clock)?;
-            if run.turns().last().is_some_and(|t| t.output.is_empty()) {
+            // Only where the question stands: the next one is another trial's concern.
+            if (run.turns().last()).is_some_and(|turn| asks_again(turn, &usual, index, mode)) {
                 run.send(&typed[index..], clock)?;
             }
             Ok::<_, RunError>(run)
         };
         let run = series.clock.insist(attempt, |run| is_stall(run.stop()))?;
         if let Some(run) = run.filter(|run| run.stop().is_abnormal()) {
+            let what = match run.turns().len() > typed.len() + 1 {
+                true => "a word twice in a row",
+                false => "a word",
+            };
             let summary = format!(
-                "Given a word as {question}, the program {}.",
+                "Given {what} as {question}, the program {}.",
                 run.stop().describe()
             );
             return Ok(Some(Finding::in_dialogue(summary, run.turns())));
@@ -154,41 +193,34 @@ fn word_in_setup(
     Ok(None)
 }
 
-/// The first fault that does not also show without the bad line.
-fn first_fault(all: &mut [Series], trials: &[Trial], why: &str) -> Result<Option<Fault>, RunError> {
+/// Whether `turn`, the reply to set-up line `index`, leads to no other question and to no game.
+fn asks_again(turn: &Turn, usual: &[Vec<String>], index: usize, mode: &Mode) -> bool {
+    let screen = turn_screen(turn, mode);
+    let Some(last) = screen.shapes().pop() else {
+        return screen.boards.is_empty();
+    };
+    let asks = |shapes: &Vec<String>| shapes.last() == Some(&last);
+    let is_other = |(at, shapes): (usize, &Vec<String>)| at != index && asks(shapes);
+    screen.boards.is_empty()
+        && !mode.ordinary.contains(&last)
+        && !usual.iter().enumerate().any(is_other)
+}
+
+fn first_fault(all: &mut [Series], trials: &[Trial]) -> Result<Option<Fault>, RunError> {
     let is_only_game = all.len() == 1;
     for series in all {
         let is_computer = series.mode.kind == Kind::Computer;
         // The computer's game has one typist, and may read moves with code of its own.
-        let is_needed = |trial: &&Trial| match trial.bad {
+        let is_needed = |trial: &&Trial| match trial.rounds[0][0] {
             _ if !is_computer => true,
-            Bad::Occupied(_) => trial.moves_before == 2,
+            Mistake::Occupied(_) => trial.moves_before == 2,
             _ => trial.moves_before == 0 && (is_only_game || trial.size == trials[0].size),
         };
         if is_computer && series.mode.draws_late {
             continue;
         }
-        for &trial in trials.iter().filter(is_needed) {
-            if series.clock.is_out() {
-                break;
-            }
-            let (program, mode) = (series.program, series.mode);
-            let timed = |clock: &mut Clock| {
-                let mut series = Series::new(program, mode, clock.clone());
-                let fault = attempt(&mut series, trial, why);
-                *clock = series.clock;
-                fault
-            };
-            let stalled =
-                |fault: &Option<Fault>| fault.as_ref().is_some_and(|fault| is_stall(fault.stop));
-            let fault = series.clock.insist(timed, stalled)?.flatten();
-            let control = Trial {
-                bad: Bad::Nothing,
-                ..trial
-            };
-            if let Some(fault) = fault
-                && attempt(series, control, why)?.is_none()
-            {
+        for trial in trials.iter().filter(is_needed) {
+            if let Some(fault) = fault(series, trial)? {
                 return Ok(Some(fault));
             }
         }
@@ -196,106 +228,67 @@ fn first_fault(all: &mut [Series], trials: &[Trial], why: &str) -> Result<Option
     Ok(None)
 }
 
-fn attempt(series: &mut Series, trial: Trial, why: &str) -> Result<Option<Fault>, RunError> {
-    let mode = series.mode;
-    let mut table = series.open(trial.size)?;
-    let mut board = table.start();
-    let (mut placed, mut mover) = (Vec::new(), mode.first);
-    while placed.len() < trial.moves_before {
-        let Some(cell) = quiet_cell(&board) else {
-            break;
-        };
-        let reply = table.play(cell)?;
-        board.set(cell, Some(mover));
-        placed.push(cell);
-        match (mode.kind, reply.boards.last()) {
-            (Kind::TwoPlayers, _) => mover = mover.opponent(),
-            (Kind::Computer, Some(drawing)) => {
-                placed.extend(drawing.differences(&board));
-                board = drawing.board(trial.size);
-            }
-            (Kind::Computer, None) => {}
-        }
+/// The harm that the mistakes of `trial` do, if the same moves go smoothly without them.
+fn fault(series: &mut Series, trial: &Trial) -> Result<Option<Fault>, RunError> {
+    if series.clock.is_out() {
+        return Ok(None);
     }
-    let bad_lines = bad_lines(trial.bad, mode, &placed);
-    let Some(cell) = quiet_cell(&board).filter(|_| table.stop() == Stop::Waiting) else {
+    let Some(
+        outcome @ Outcome {
+            harm: Some(harm), ..
+        },
+    ) = trial.play(series)?
+    else {
         return Ok(None);
     };
-    let is_word = matches!(trial.bad, Bad::Word(_));
-    let mut reply = table.send(&bad_lines)?;
-    // A program that reads two words is still waiting for the second.
-    if is_word && reply.lines.is_empty() && reply.boards.is_empty() {
-        reply = table.send(&bad_lines)?;
-    }
-    let strays = |drawing: &Drawing, board: &Board| {
-        let mut changed = drawing.differences(board);
-        changed.retain(|&cell| drawing.stone(cell).is_some());
-        changed.len()
-    };
-    let mut costs_turn = false;
-    let outcome = 'outcome: {
-        match reply.stop {
-            Stop::Waiting => {}
-            Stop::Exited(_) if is_word => return Ok(None),
-            stop => break 'outcome format!("the program {}", stop.describe()),
-        }
-        if reply
-            .boards
-            .iter()
-            .any(|drawing| strays(drawing, &board) > 0)
-        {
-            break 'outcome "the board changed".to_owned();
-        }
-        let legal = mode.spelling.lines(cell);
-        // A pause for Enter, or what is left of the bad line, may swallow a move. That costs no turn.
-        for lines in [&legal, &legal, &vec![String::new()], &legal] {
-            let drawn = table.place(lines, cell, &board)?;
-            let replies = usize::from(mode.kind == Kind::Computer || mode.draws_late);
-            match drawn {
-                Some(drawing) if drawing.stone(cell) != Some(mover) => {
-                    costs_turn = true;
-                    break 'outcome format!("{} lost the turn", mode.mark(mover));
-                }
-                Some(drawing) if strays(&drawing, &with_stone(&board, cell, mover)) > replies => {
-                    break 'outcome "a stone was placed for it".to_owned();
-                }
-                Some(_) => return Ok(None),
-                None if table.stop().is_abnormal() => {
-                    break 'outcome format!(
-                        "on the next move the program {}",
-                        table.stop().describe()
-                    );
-                }
-                None => {}
-            }
-        }
-        if is_word {
-            return Ok(None);
-        }
-        "the program took no legal move after it".to_owned()
-    };
+    let control = trial.control().play(series)?;
+    let is_smooth = control.is_some_and(|control| control.harm.is_none() && control.resumed);
     let summary = format!(
-        "`{}` {why} in this {} {}, and {outcome}.",
-        bad_lines.join(" ").trim_end(),
+        "{} in this {} {}, and {}.",
+        describe_mistakes(&outcome.typed, trial.size),
         trial.size,
-        mode.kind.describe()
+        series.mode.kind.describe(),
+        describe_harm(harm, series.mode)
     );
-    Ok(Some(Fault {
-        finding: Finding::in_dialogue(summary, table.turns()),
-        stop: table.stop(),
-        costs_turn,
+    Ok(is_smooth.then(|| Fault {
+        finding: Finding::in_dialogue(summary, &outcome.turns),
+        costs_turn: matches!(harm, Harm::LostTurn(_)),
     }))
 }
 
-fn bad_lines(bad: Bad, mode: &Mode, placed: &[Cell]) -> Vec<String> {
-    let spelling = &mode.spelling;
-    match bad {
-        Bad::Nothing => Vec::new(),
-        Bad::Occupied(ago) => {
-            (placed.iter().rev().nth(ago - 1)).map_or(Vec::new(), |&cell| spelling.lines(cell))
+fn describe_mistakes(typed: &[(Mistake, String)], size: Size) -> String {
+    let Some(((mistake, text), earlier)) = typed.split_last() else {
+        return String::new();
+    };
+    // The character before `a` cannot stand between two of its kind.
+    let quoted = |text: &str| match text.contains('`') {
+        true => "The move with a backtick for its column".to_owned(),
+        false => format!("`{text}`"),
+    };
+    let why = match *mistake {
+        Mistake::Occupied(_) => "is already taken",
+        Mistake::At(..0, _) => "is left of the board",
+        Mistake::At(_, ..0) => "is above the board",
+        Mistake::At(column, _) if column >= size.get().into() => "is right of the board",
+        Mistake::At(..) => "is below the board",
+        Mistake::Word(_) => "is no move",
+    };
+    match earlier.len() {
+        0 => format!("{} {why}", quoted(text)),
+        1 => format!("{}, the second bad move in a row, {why}", quoted(text)),
+        _ => format!("{}, the third bad move in a row, {why}", quoted(text)),
+    }
+}
+
+fn describe_harm(harm: Harm, mode: &Mode) -> String {
+    match harm {
+        Harm::Stopped(stop) => format!("the program {}", stop.describe()),
+        Harm::BoardChanged => "the board changed".to_owned(),
+        Harm::LostTurn(player) => format!("{} lost the turn", mode.mark(player)),
+        Harm::StonePlaced => "a stone was placed for it".to_owned(),
+        Harm::StoppedOnNextMove(stop) => {
+            format!("on the next move the program {}", stop.describe())
         }
-        Bad::At(column, row) => spelling.lines_at(column, row),
-        Bad::Word(word) if spelling.is_lower_case() => vec![word.to_owned()],
-        Bad::Word(word) => vec![word.to_uppercase()],
+        Harm::Stuck => "the program took no legal move after it".to_owned(),
     }
 }

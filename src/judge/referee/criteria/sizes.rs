@@ -3,8 +3,7 @@
 use super::proof::Losses;
 use crate::dialogue::{RunError, Stop, Turn};
 use crate::games::hex::{Cell, Size};
-use crate::judge::referee::dialect::words;
-use crate::judge::referee::play::clock::{Run, is_stall, text};
+use crate::judge::referee::play::clock::{Run, is_stall};
 use crate::judge::referee::play::table::{Series, quiet_cell};
 use crate::judge::{Finding, Ruling};
 
@@ -63,61 +62,114 @@ pub fn working_sizes(series: &mut Series, losses: &mut Losses) -> Result<Vec<Siz
     Ok(working)
 }
 
-/// Checks that the sizes just outside the range are refused, in each of the games.
+/// Checks that the sizes just outside the range are refused, in each of the games and every time.
 pub fn forbidden_sizes(all: &mut [Series], losses: &mut Losses) -> Result<(), RunError> {
-    for side in [Size::MIN - 1, Size::MAX + 1] {
+    let [small, large] = [Size::MIN - 1, Size::MAX + 1];
+    let (mut at_once, mut later) = (Vec::new(), Vec::new());
+    for sides in [[small, small, large], [large, large, small]] {
         for series in all.iter_mut() {
-            if let Some(finding) = accepts(series, side)? {
-                let hint =
-                    "Check the size before using it, and ask again unless it is from 6 to 12.";
-                losses.add(ACCEPTED_COST, finding.with_hint(hint));
-                break;
+            match first_accepted(series, &sides)? {
+                Some((0, finding)) => {
+                    let hint =
+                        "Check the size before using it, and ask again unless it is from 6 to 12.";
+                    losses.add(ACCEPTED_COST, finding.with_hint(hint));
+                    at_once.push(sides[0]);
+                    break;
+                }
+                Some((refusals, finding)) => later.push((sides[refusals], finding)),
+                None => {}
             }
         }
+    }
+    if let Some((_, finding)) = later.into_iter().find(|(side, _)| !at_once.contains(side)) {
+        let hint = "A size that is typed again needs the whole check again: use `while`, not `if`.";
+        losses.add(ACCEPTED_COST, finding.with_hint(hint));
     }
     Ok(())
 }
 
-fn accepts(series: &mut Series, side: u8) -> Result<Option<Finding>, RunError> {
-    let mode = series.mode;
-    if mode.setup.last_size_line().is_none() || series.clock.is_out() {
+/// Asks for each of `sides` in one run, until one is not refused. Returns its place among them.
+fn first_accepted(series: &mut Series, sides: &[u8]) -> Result<Option<(usize, Finding)>, RunError> {
+    let setup = &series.mode.setup;
+    let Some(size_line) = setup.first_size_line().filter(|_| !series.clock.is_out()) else {
         return Ok(None);
-    }
-    let usual = series.open(mode.size)?.turns().to_vec();
-    let shapes = |turn: &Turn| -> Vec<String> {
-        let lines = mode.layout.read(&text(std::slice::from_ref(turn))).lines;
-        lines.iter().map(|line| words::shape(line)).collect()
     };
+    let usual = series.usual_setup()?;
     let mut run = Run::start(series.program, &mut series.clock)?;
-    let lines = mode.setup.lines(side);
-    let mut has_warned = false;
-    for (index, (line, expected)) in lines.iter().zip(usual.iter().skip(1)).enumerate() {
-        let output = run.send(std::slice::from_ref(line), &mut series.clock)?;
-        let boards = mode.layout.read(&output).boards;
-        let (said, expected) = (
-            run.turns().last().map(shapes).unwrap_or_default(),
-            shapes(expected),
-        );
-        let carries_on = said == expected || (said.ends_with(&expected) && !expected.is_empty());
-        has_warned |= said != expected;
-        let outcome = if boards
-            .iter()
-            .any(|board| board.is_square() && board.has_side(side))
-        {
-            "drew a board of that size".to_owned()
-        } else if run.stop().is_abnormal() && !is_stall(run.stop()) {
-            run.stop().describe()
-        } else if run.stop() != Stop::Waiting || !carries_on {
-            break;
-        } else if index + 1 == lines.len() && !has_warned && !output.trim().is_empty() {
-            "went on to the game without a word".to_owned()
-        } else {
-            continue;
-        };
-        let summary = format!("Asked for a {side}x{side} board, the program {outcome}.");
-        return Ok(Some(Finding::in_dialogue(summary, run.turns())));
+    for (refusals, &side) in sides.iter().enumerate() {
+        let from = if refusals == 0 { 0 } else { size_line };
+        match ask_for(side, from, &mut run, series, &usual)? {
+            Response::Refused => {}
+            // After a refusal our lines may have met another question, where a flood proves nothing.
+            Response::Broke(Stop::Exceeded(_)) | Response::WentOnSilently if refusals > 0 => break,
+            Response::Harmless => break,
+            response => {
+                let outcome = match response {
+                    Response::Broke(stop) => stop.describe(),
+                    Response::WentOnSilently => "went on to the game without a word".to_owned(),
+                    _ => "drew a board of that size".to_owned(),
+                };
+                let when = if refusals > 0 {
+                    " after a size that it refused"
+                } else {
+                    ""
+                };
+                let summary =
+                    format!("Asked for a {side}x{side} board{when}, the program {outcome}.");
+                return Ok(Some((refusals, Finding::in_dialogue(summary, run.turns()))));
+            }
+        }
     }
     Ok(None)
+}
+
+/// What a program does when it is asked for a forbidden size.
+enum Response {
+    /// It asks again.
+    Refused,
+    /// It leaves, or says so and takes another size.
+    Harmless,
+    Drew,
+    WentOnSilently,
+    Broke(Stop),
+}
+
+/// Types the set-up for `side` from line `from` on, for as long as the replies are the `usual` ones.
+fn ask_for(
+    side: u8,
+    from: usize,
+    run: &mut Run,
+    series: &mut Series,
+    usual: &[Vec<String>],
+) -> Result<Response, RunError> {
+    let mode = series.mode;
+    let lines = mode.setup.lines(side);
+    let mut is_silent = true;
+    for (index, (line, expected)) in lines
+        .iter()
+        .zip(usual.iter().skip(1))
+        .enumerate()
+        .skip(from)
+    {
+        let output = run.send(std::slice::from_ref(line), &mut series.clock)?;
+        let screen = mode.layout.read(&output);
+        let said = screen.shapes();
+        let carries_on = said == *expected || (said.ends_with(expected) && !expected.is_empty());
+        is_silent &= said == *expected;
+        if (screen.boards.iter()).any(|board| board.is_square() && board.has_side(side)) {
+            return Ok(Response::Drew);
+        }
+        match run.stop() {
+            stop if stop.is_abnormal() && !is_stall(stop) => return Ok(Response::Broke(stop)),
+            Stop::Waiting if carries_on => {}
+            Stop::Waiting if screen.boards.is_empty() => return Ok(Response::Refused),
+            _ => break,
+        }
+        if index + 1 == lines.len() && is_silent && !output.trim().is_empty() {
+            return Ok(Response::WentOnSilently);
+        }
+    }
+    Ok(Response::Harmless)
 }
 
 /// Types the handout's `A 1` and `C 10`. Sizes whose rows cannot be typed at all leave `sizes`.

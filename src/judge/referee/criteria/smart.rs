@@ -1,7 +1,7 @@
 //! `computer-smart`: takes a win, blocks a loss, and beats three weak players.
 
 use super::computer::at_answer;
-use super::matches::{Match, Matches};
+use super::matches::{ENOUGH_TO_TELL, Match, Matches};
 use super::proof::{Losses, at};
 use crate::dialogue::RunError;
 use crate::games::hex::{Board, Cell, Player};
@@ -13,8 +13,6 @@ use crate::judge::{Finding, Ruling};
 
 /// Each of the five parts is worth this much.
 const PART: f64 = 20.0;
-/// A game that broke off before this many moves of the computer's says nothing of its play.
-const ENOUGH_TO_TELL: usize = 3;
 /// The share of games that earns nothing against an opponent, and the share that earns all.
 const GRADED: [(Opponent, f64, f64); 3] = [
     (Opponent::Random, 0.4, 0.75),

@@ -10,7 +10,7 @@ use super::proof::{Losses, at, at_last_move, last_move, sides};
 use crate::dialogue::{Program, RunError};
 use crate::games::hex::{Player, Size};
 use crate::judge::referee::Transcripts;
-use crate::judge::referee::dialect::Mode;
+use crate::judge::referee::dialect::{Drawing, Mode};
 use crate::judge::referee::play::clock::Clock;
 use crate::judge::referee::play::duel::{Duel, Ending, Moment, duel};
 use crate::judge::referee::play::geometry::is_simple;
@@ -152,6 +152,15 @@ fn endless(program: &Program, mode: &Mode, games: &[Game]) -> Result<Option<Mome
         .map(|duel| duel.last))
 }
 
+/// Words alone may be idle talk, as in "no winner yet", so they count only with no board to tell by.
+fn shows_a_win(moment: &Moment, mode: &Mode) -> bool {
+    let reply = &moment.reply;
+    match mode.early_capitals || reply.boards.is_empty() {
+        true => reply.speaks_of_a_win(),
+        false => reply.boards.iter().any(Drawing::has_capitals),
+    }
+}
+
 /// Describes a game that ended against the rules.
 pub fn finding(ending: Ending, moment: &Moment, mode: &Mode, name: Option<&str>) -> Finding {
     let player = culprit(moment);
@@ -162,6 +171,15 @@ pub fn finding(ending: Ending, moment: &Moment, mode: &Mode, name: Option<&str>)
     );
     let shape = name.map_or(String::new(), |name| format!(" The test is {name}."));
     match ending {
+        Ending::MissedWin if shows_a_win(moment, mode) => {
+            let summary = format!(
+                "On this {size} board {cell} joins {} for {mark}. The program shows the win, but the game goes on.{shape}",
+                sides(player)
+            );
+            let path = moment.board.winning_path(player).unwrap_or_default();
+            at(moment, mode, summary, &path, "The winning path.")
+                .with_hint("Leave the game's loop as soon as a player has won.")
+        }
         Ending::MissedWin => {
             let summary = format!(
                 "Missed win: on this {size} board {cell} joins {} for {mark}, but the game goes on.{shape}",
@@ -187,7 +205,7 @@ pub fn finding(ending: Ending, moment: &Moment, mode: &Mode, name: Option<&str>)
             let group = moment.moves.last().map(|&cell| moment.board.group(cell));
             let caption = "The stones that are connected to the last move.";
             at(moment, mode, summary, &group.unwrap_or_default(), caption).with_hint(
-                "The neighbours of F3 are G2, F2, E3, E4, F4 and G3 only. Check that a neighbour \
+                "The neighbours of C3 are D2, C2, B3, B4, C4 and D3 only. Check that a neighbour \
                  is on the board before looking at it: past the end of a row lies the next row.",
             )
         }

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::drawing::{Drawing, Glyph};
+use super::words;
 use crate::games::hex::Player;
 
 /// One less than the handout's smallest side, so that a board of a forbidden size is seen.
@@ -46,6 +47,12 @@ pub struct Screen {
     pub boards: Vec<Drawing>,
     /// The lines that hold a letter or a digit and are no part of a board.
     pub lines: Vec<String>,
+}
+
+impl Screen {
+    pub fn shapes(&self) -> Vec<String> {
+        self.lines.iter().map(|line| words::shape(line)).collect()
+    }
 }
 
 struct Row<'a> {

@@ -75,6 +75,10 @@ impl Setup {
         PLACEHOLDER.is_match(&self.0[index])
     }
 
+    pub fn first_size_line(&self) -> Option<usize> {
+        (0..self.0.len()).find(|&index| self.is_size_line(index))
+    }
+
     pub fn last_size_line(&self) -> Option<usize> {
         (0..self.0.len()).rfind(|&index| self.is_size_line(index))
     }

@@ -1,12 +1,12 @@
 //! Plays one game against the program's computer, and records all that the computer does.
 
+use super::announcement::Announcement;
 use super::clock::is_stall;
 use super::duel::{Ending, Moment};
-use super::geometry::winning_cells;
+use super::geometry::{winning_cells, with_stone};
 use super::table::{Reply, Series, Table, quiet_cell};
 use crate::dialogue::{RunError, Stop};
 use crate::games::hex::{Board, Cell, Player, Size};
-use crate::judge::referee::dialect::{Mode, words};
 
 /// A turn of the computer's that breaks the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,10 +104,16 @@ pub fn bout(
         let earlier = suspected
             .take()
             .map(|(foul, at)| (foul, game.moment(&reply), at));
-        let answer = game.table.play(cell)?;
+        let mut answer = game.table.play(cell)?;
+        if !won && game.may_be_over(cell, &answer) {
+            game.table.read_ending(&mut answer)?;
+        }
         let went_on =
             (answer.with_stone(cell)).is_some_and(|b| b.stone_count() > game.moves.len() / 2);
-        if !went_on && (won || reply.looks_final) && !answer.is_ordinary() {
+        let restarted = [&reply, &answer]
+            .iter()
+            .any(|r| r.starts_afresh(&game.board));
+        if !went_on && (won || reply.looks_final) && (restarted || !answer.is_ordinary()) {
             if won {
                 game.table.ended_with(&reply);
                 break Ending::Won;
@@ -138,6 +144,9 @@ pub fn bout(
             break Ending::Unclear;
         }
         suspected = game.follow(&reply);
+        if game.board.winner().is_some() {
+            game.table.read_ending(&mut reply)?;
+        }
     };
     Ok(Bout {
         ending,
@@ -166,7 +175,7 @@ impl<'s, 'a> Game<'s, 'a> {
         let mode = game.table.series.mode;
         let hidden = mode.computer_opens;
         if let Some(cell) = drawn.or_else(|| game.announced(&lines).filter(|_| hidden)) {
-            game.answer(cell, lines);
+            game.answer(cell, lines, game.table.turns().len());
         }
         game
     }
@@ -178,24 +187,34 @@ impl<'s, 'a> Game<'s, 'a> {
         self.mover = player;
     }
 
-    fn answer(&mut self, cell: Cell, lines: Vec<String>) {
+    fn answer(&mut self, cell: Cell, lines: Vec<String>, turns: usize) {
         self.answers.push(Answer {
             before: self.board.clone(),
             cell,
             lines,
-            turns: self.table.turns().len(),
+            turns,
         });
         self.put(cell, self.table.series.mode.first.opponent());
+    }
+
+    /// Whether our move to `cell` wins, or an answer that `reply` does not draw could have.
+    fn may_be_over(&self, cell: Cell, reply: &Reply) -> bool {
+        let human = self.table.series.mode.first;
+        let is_drawn = (reply.boards.iter()).any(|b| b.stone_count() > self.moves.len() + 1);
+        reply.looks_final && !is_drawn && {
+            let after = with_stone(&self.board, cell, human);
+            after.winner().is_some() || !winning_cells(&after, human.opponent()).is_empty()
+        }
     }
 
     /// The first free cell that `lines` name.
     fn announced(&self, lines: &[String]) -> Option<Cell> {
         let mode = self.table.series.mode;
         lines.iter().find_map(|line| {
-            let line = std::slice::from_ref(line);
+            let said = Announcement::terse(line);
             self.board
                 .empty_cells()
-                .find(|&cell| names(line, cell, mode))
+                .find(|&cell| said.names(cell, mode))
         })
     }
 
@@ -220,7 +239,7 @@ impl<'s, 'a> Game<'s, 'a> {
             let Some(cell) = unseen else {
                 return Some((Foul::NoStone, Vec::new()));
             };
-            self.answer(cell, reply.lines.clone());
+            self.answer(cell, reply.lines.clone(), reply.turns);
             return None;
         };
         let (added, replaced): (Vec<Cell>, Vec<Cell>) = (drawing.differences(&self.board))
@@ -232,7 +251,7 @@ impl<'s, 'a> Game<'s, 'a> {
             return None;
         }
         if let ([cell], []) = (&added[..], &replaced[..]) {
-            self.answer(*cell, reply.lines.clone());
+            self.answer(*cell, reply.lines.clone(), reply.turns);
             if drawing.stone(*cell) == Some(computer) {
                 return None;
             }
@@ -263,32 +282,4 @@ impl<'s, 'a> Game<'s, 'a> {
             turns: self.table.turns()[..reply.turns].to_vec(),
         }
     }
-}
-
-/// Whether `lines` name `cell` by its letter and number, as in `C4`, `4c` or `column C, row 4`.
-pub fn names(lines: &[String], cell: Cell, mode: &Mode) -> bool {
-    let letter = mode.spelling.letter(b'a', cell.column.into());
-    let number = (cell.row + mode.spelling.first_row()).to_string();
-    has_pair(lines, &letter, &number) || has_pair(lines, &number, &letter)
-}
-
-/// Whether `second` follows `first` in `lines`, with at most two words between.
-pub fn has_pair(lines: &[String], first: &str, second: &str) -> bool {
-    let tokens: Vec<String> = lines.iter().flat_map(|line| words::tokens(line)).collect();
-    // Between two numbers a letter is a label, as in `x: 3, y: 4`.
-    let are_numbers = words::is_number(first) && words::is_number(second);
-    let counts =
-        |token: &&String| words::is_number(token) || (words::is_letter(token) && !are_numbers);
-    (0..tokens.len()).any(|index| {
-        let (token, rest) = (&tokens[index], &tokens[index + 1..]);
-        // A missing space may glue the letter to the word before.
-        let reach = match token == first {
-            true => 3,
-            false => usize::from(words::is_letter(first) && token.ends_with(first)),
-        };
-        rest.iter()
-            .take(reach)
-            .find(counts)
-            .is_some_and(|next| next == second)
-    })
 }

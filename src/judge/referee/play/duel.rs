@@ -96,12 +96,21 @@ pub fn duel(series: &mut Series, script: &Script) -> Result<Option<Duel>, RunErr
         if !step.shown && in_step && next.reply.shows(&kept_turn) {
             break Ending::Refused;
         }
-        if step.reply.looks_final && !next.shown && !next.reply.is_ordinary() {
+        // A new round asks for its moves in the usual words.
+        let restarted = [&step, &next]
+            .iter()
+            .any(|s| s.reply.starts_afresh(&step.after));
+        if step.reply.looks_final && !next.shown && (restarted || !next.reply.is_ordinary()) {
             if step.wins {
                 table.ended_with(&step.reply);
                 break Ending::Won;
             }
-            break if step.shown {
+            // A pause may have held the last board back.
+            let held_back = step.reply.boards.is_empty()
+                && !table.series.mode.draws_late
+                && next.reply.is_final
+                && next.reply.shows(&step.after);
+            break if step.shown || held_back {
                 Ending::FalseWin
             } else {
                 Ending::Unclear
@@ -145,11 +154,15 @@ fn take(
     mover: Player,
     count: usize,
 ) -> Result<Step, RunError> {
-    let reply = table.play(cell)?;
+    let mut reply = table.play(cell)?;
     let after = with_stone(&before, cell, mover);
+    let wins = after.winning_path(mover).is_some();
+    if wins {
+        table.read_ending(&mut reply)?;
+    }
     Ok(Step {
         shown: reply.shows(&after),
-        wins: after.winning_path(mover).is_some(),
+        wins,
         before,
         after,
         count,

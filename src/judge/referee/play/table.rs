@@ -1,6 +1,6 @@
 //! A game in progress, spoken in the program's own dialect.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::clock::{Clock, Run, text};
 use crate::dialogue::{Program, RunError, Stop, Turn};
@@ -20,10 +20,17 @@ pub const QUIET_CELLS: [Cell; 8] = [
     Cell::new(4, 4),
 ];
 
+/// The presses of Enter that the end of a game may need.
+const MAX_PAUSES: usize = 3;
+
 /// The first quiet cell that is free on `board`, or else any free cell.
 pub fn quiet_cell(board: &Board) -> Option<Cell> {
     let mut cells = QUIET_CELLS.into_iter().chain(board.size().cells());
     cells.find(|&cell| board.stone(cell).is_none())
+}
+
+pub fn turn_screen(turn: &Turn, mode: &Mode) -> Screen {
+    mode.layout.read(&text(std::slice::from_ref(turn)))
 }
 
 /// One series of games in one mode, with what the series has shown of the program's habits.
@@ -34,6 +41,9 @@ pub struct Series<'a> {
     ordinary: BTreeSet<String>,
     /// The shapes of the questions that follow a finished game.
     after_game: BTreeSet<String>,
+    /// The lines that get past a question which follows a mistake, by its shape. Empty if none do.
+    pub dismissals: BTreeMap<String, Vec<String>>,
+    usual_setup: Option<Vec<Vec<String>>>,
 }
 
 /// What came back for one move.
@@ -50,6 +60,8 @@ pub struct Reply {
     pub is_final: bool,
     /// The length of the dialogue so far.
     pub turns: usize,
+    /// The program waits after something other than its usual prompt, perhaps only for Enter.
+    pub may_be_paused: bool,
 }
 
 impl Reply {
@@ -64,10 +76,23 @@ impl Reply {
             .rfind(|board| board.stone(cell).is_some())
     }
 
+    /// Whether its last board is that of a new game, which has taken the place of `position`.
+    pub fn starts_afresh(&self, position: &Board) -> bool {
+        // A new game may hold the computer's opening, our move and the answer to it.
+        const NEW_STONES: usize = 3;
+        let stones = position.size().cell_count() - position.empty_cells().count();
+        let left = self.boards.last().map(Drawing::stone_count);
+        left.is_some_and(|left| left <= NEW_STONES && left * 2 < stones)
+    }
+
+    /// Whether a message that comes with no ordinary move speaks of a win.
+    pub fn speaks_of_a_win(&self) -> bool {
+        words::mentions(&self.news, "win won congrat kazan")
+    }
+
     /// Whether the program declared a win, and only then crashed.
     pub fn crashed_after_result(&self) -> bool {
-        matches!(self.stop, Stop::Crashed(_))
-            && words::mentions(&self.news, "win won congrat kazan")
+        matches!(self.stop, Stop::Crashed(_)) && self.speaks_of_a_win()
     }
 
     /// Whether the program asks for the next move in its usual words.
@@ -84,7 +109,23 @@ impl<'a> Series<'a> {
             clock,
             ordinary: mode.ordinary.clone(),
             after_game: BTreeSet::new(),
+            dismissals: BTreeMap::new(),
+            usual_setup: None,
         }
+    }
+
+    /// The shapes of the messages in each turn of a set-up that goes well, from the program's start.
+    pub fn usual_setup(&mut self) -> Result<Vec<Vec<String>>, RunError> {
+        if self.usual_setup.is_none() {
+            let mode = self.mode;
+            let table = self.open(mode.size)?;
+            let shapes = table
+                .turns()
+                .iter()
+                .map(|turn| turn_screen(turn, mode).shapes());
+            self.usual_setup = Some(shapes.collect());
+        }
+        Ok(self.usual_setup.clone().unwrap_or_default())
     }
 
     pub fn open(&mut self, size: Size) -> Result<Table<'_, 'a>, RunError> {
@@ -137,11 +178,41 @@ impl Table<'_, '_> {
             looks_final: !news.is_empty() || capitals || afresh,
             is_final: matches!(stop, Stop::Exited(_))
                 || (stop == Stop::Waiting && lines.last().is_some_and(asks_again)),
+            may_be_paused: stop == Stop::Waiting && lines.last() == news.last(),
             boards,
             lines,
             news,
             turns: self.turns().len(),
         })
+    }
+
+    /// Presses Enter through any pauses in the end of a game, and adds to `reply` what they held back.
+    pub fn read_ending(&mut self, reply: &mut Reply) -> Result<(), RunError> {
+        if !std::mem::take(&mut reply.may_be_paused) || !reply.looks_final {
+            return Ok(());
+        }
+        for _ in 0..MAX_PAUSES {
+            let more = self.send(&[String::new()])?;
+            // A menu owes an empty line nothing, so failing on one is no fault.
+            if more.stop.is_abnormal() {
+                reply.is_final = true;
+                break;
+            }
+            let is_new = |line| !reply.lines.contains(line);
+            if more.stop != Stop::Waiting
+                || !more.boards.is_empty()
+                || more.lines.iter().any(is_new)
+            {
+                reply.boards.extend(more.boards);
+                reply.lines.extend(more.lines);
+                reply.news.extend(more.news);
+                (reply.stop, reply.is_final, reply.turns) = (more.stop, more.is_final, more.turns);
+            }
+            if !more.may_be_paused {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Types `lines` as a move to `cell` on `board`, and returns a drawing with a stone there.
