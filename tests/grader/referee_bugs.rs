@@ -49,6 +49,7 @@ bugs! {
         "board-size" "after a size that it refused", "illegal-moves" "second bad move", "win-detection" "False win";
     no_backtracking: "bug-no-backtracking replay-menu bug-edges-checked-first error-asks bug-mends-once" =>
         "illegal-moves" "second bad move", "bad-input" "twice in a row", "win-detection" "Missed win";
+    a_false_win_behind_a_pause: "bug-eight-neighbours ending-pauses" => "win-detection" "False win";
     plays_on_after_a_win: "bug-plays-on bug-errors-cost-turn lower-case" =>
         "move-format" "A 1", "illegal-moves" "backtick", "win-detection" "shows the win", "result" "No game ended";
     no_north_east: "bug-no-north-east bug-refuses-6 bug-no-announcement" =>

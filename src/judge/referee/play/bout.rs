@@ -108,8 +108,15 @@ pub fn bout(
         if !won && game.may_be_over(cell, &answer) {
             game.table.read_ending(&mut answer)?;
         }
-        let went_on =
-            (answer.with_stone(cell)).is_some_and(|b| b.stone_count() > game.moves.len() / 2);
+        // A board that a pause held back may have the computer's stone on the cell that we chose.
+        let is_held_back = reply.may_be_paused
+            && reply.looks_final
+            && earlier
+                .as_ref()
+                .is_some_and(|(foul, ..)| *foul == Foul::NoStone)
+            && answer.boards.iter().all(|b| b.stone(cell) != Some(human));
+        let went_on = !is_held_back
+            && (answer.with_stone(cell)).is_some_and(|b| b.stone_count() > game.moves.len() / 2);
         let restarted = [&reply, &answer]
             .iter()
             .any(|r| r.starts_afresh(&game.board));

@@ -108,7 +108,6 @@ pub fn duel(series: &mut Series, script: &Script) -> Result<Option<Duel>, RunErr
             // A pause may have held the last board back.
             let held_back = step.reply.boards.is_empty()
                 && !table.series.mode.draws_late
-                && next.reply.is_final
                 && next.reply.shows(&step.after);
             break if step.shown || held_back {
                 Ending::FalseWin
