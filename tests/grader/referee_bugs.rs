@@ -82,6 +82,7 @@ bugs! {
     a_missing_column: "bug-last-column-hidden" => "board" "7 columns";
     a_skipped_board: "bug-no-board-after-second" => "board" "not on the board";
     a_legal_move_refused: "bug-last-column-refused" => "illegal-moves" "not taken";
+    a_search_that_crashes_after_long: "bug-search-runs-away" => "win-detection" "never answered";
     a_computer_that_hangs: "bug-computer-hangs" => "computer-legal" "CPU time";
     a_computer_that_never_moves: "bug-computer-crashes-at-once mode-reversed one-board-a-round" =>
         "computer-legal" "at its very start", "computer-announced" "No game", "computer-smart" "No game";

@@ -117,7 +117,7 @@ fn a_dialect_that_cannot_be_learned_needs_review_until_it_is_given() {
         (graded.status(), &graded.json["score"]),
         ("needs-review", &json!(null))
     );
-    let finding = &graded.criterion("board")["findings"][0];
+    let finding = &graded.criterion("board-size")["findings"][0];
     assert_eq!(finding["dialogue"][0]["output"], "Code: ");
 
     project.playgrade().args(["init", "hex"]).assert().success();

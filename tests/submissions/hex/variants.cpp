@@ -58,6 +58,10 @@ bool hasWon(char mark) {
         if (cells[cell] != mark || progress(mark, cell) != 0) continue;
         if (on("bug-search-crashes") && cell == (side - 1) * side) abort();
         for (volatile bool stuck = on("bug-search-hangs") && cell == (side - 1) * side && mark == 'x'; stuck;) {}
+        if (on("bug-search-runs-away") && cell == (side - 1) * side && mark == 'x') {
+            for (volatile int steps = 0; steps < 1 << 30; steps = steps + 1) {}
+            abort();
+        }
         if (search(mark, cell)) return true;
         if (on("bug-first-start-only")) break;
     }

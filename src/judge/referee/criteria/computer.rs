@@ -10,7 +10,7 @@ use crate::dialogue::{Program, RunError};
 use crate::games::hex::Cell;
 use crate::judge::referee::dialect::Mode;
 use crate::judge::referee::play::bout::{Answer, Bout, Foul, bout};
-use crate::judge::referee::play::clock::Clock;
+use crate::judge::referee::play::clock::{Clock, describe_stop};
 use crate::judge::referee::play::duel::{Ending, Moment};
 use crate::judge::referee::play::geometry::with_stone;
 use crate::judge::referee::play::shrink::shrink_moves;
@@ -130,7 +130,7 @@ fn finding(fault: Fault, bout: &Bout, mode: &Mode) -> Option<Finding> {
         Fault::Ending(ending @ (Ending::MissedWin | Ending::FalseWin)) => {
             return Some(wins::finding(ending, moment, mode, None));
         }
-        Fault::Ending(_) => format!("the program {}", moment.reply.stop.describe()),
+        Fault::Ending(_) => format!("the program {}", describe_stop(moment.reply.stop)),
     };
     let summary = format!("In the last turn of this {size} game against the computer, {what}.");
     let finding = match cells {

@@ -90,7 +90,9 @@ pub fn play(
             )?,
             false => game.bout.clone(),
         };
-        if again.ending == Ending::Stalled && is_simple(&again.last.board) {
+        if again.last.is_endless_like(last) {
+            matches.endless = Some(game.bout.clone());
+        } else if again.ending == Ending::Stalled && is_simple(&again.last.board) {
             matches.endless = Some(again);
         } else {
             // The computer is slow at times, so it gets the time that it needs.

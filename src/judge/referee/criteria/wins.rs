@@ -11,7 +11,7 @@ use crate::dialogue::{Program, RunError};
 use crate::games::hex::{Player, Size};
 use crate::judge::referee::Transcripts;
 use crate::judge::referee::dialect::{Drawing, Mode};
-use crate::judge::referee::play::clock::Clock;
+use crate::judge::referee::play::clock::{Clock, describe_stop};
 use crate::judge::referee::play::duel::{Duel, Ending, Moment, duel};
 use crate::judge::referee::play::geometry::is_simple;
 use crate::judge::referee::play::shrink::shrink_duel;
@@ -147,9 +147,8 @@ fn endless(program: &Program, mode: &Mode, games: &[Game]) -> Result<Option<Mome
     };
     let mut series = Series::new(program, mode, Clock::patient(mode.pace));
     let again = duel(&mut series, &game.duel.last.script())?;
-    Ok(again
-        .filter(|duel| duel.ending == Ending::Stalled)
-        .map(|duel| duel.last))
+    let is_endless = again.is_some_and(|again| again.last.is_endless_like(&game.duel.last));
+    Ok(is_endless.then(|| game.duel.last.clone()))
 }
 
 /// Words alone may be idle talk, as in "no winner yet", so they count only with no board to tell by.
@@ -210,7 +209,7 @@ pub fn finding(ending: Ending, moment: &Moment, mode: &Mode, name: Option<&str>)
             )
         }
         _ => {
-            let stop = moment.reply.stop.describe();
+            let stop = describe_stop(moment.reply.stop);
             let summary =
                 format!("After {mark} played {cell} on this {size} board, the program {stop}.");
             at_last_move(moment, mode, summary).with_hint(

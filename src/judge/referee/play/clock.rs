@@ -94,6 +94,17 @@ pub fn is_stall(stop: Stop) -> bool {
     matches!(stop, Stop::Exceeded(Limit::Cpu | Limit::Wall))
 }
 
+/// How a move ended. A runaway loop may crash at last, and whether it gets that far is a matter of
+/// timing, so these words hold either way.
+pub fn describe_stop(stop: Stop) -> String {
+    match stop {
+        Stop::Exceeded(Limit::Cpu) => {
+            "kept using CPU time and never answered, probably in an endless loop".into()
+        }
+        _ => stop.describe(),
+    }
+}
+
 /// A dialogue whose every turn is charged to a clock.
 pub struct Run {
     dialogue: Dialogue,

@@ -38,6 +38,11 @@ pub struct Moment {
 }
 
 impl Moment {
+    /// Whether more time only led to another failure at the move that had `stalled`.
+    pub fn is_endless_like(&self, stalled: &Self) -> bool {
+        self.reply.stop.is_abnormal() && self.board == stalled.board
+    }
+
     pub fn script(&self) -> Script {
         Script::of(&self.board, &self.moves, self.mover)
     }
