@@ -30,7 +30,18 @@ impl Summary {
         let path = |name: &str| run.out.root().join(name).display().to_string();
         let concerns = records.iter().filter(|r| r.needs_a_look()).map(|record| {
             let id = (record.name.as_ref()).map(|_| format!(" ({})", one_line(&record.result.id)));
-            let concerns = one_line(&record.concerns().join(" "));
+            let full_stop = |text: &str| {
+                if text.ends_with(char::is_alphanumeric) {
+                    "."
+                } else {
+                    ""
+                }
+            };
+            let sentences = record
+                .concerns()
+                .into_iter()
+                .map(|text| format!("{text}{}", full_stop(text)));
+            let concerns = one_line(&sentences.collect::<Vec<_>>().join(" "));
             format!("{}{}: {concerns}", record.who(), id.unwrap_or_default())
         });
         let ids: HashSet<&str> = records.iter().map(|record| &*record.result.id).collect();
