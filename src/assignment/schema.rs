@@ -79,6 +79,9 @@ pub struct Criterion {
     /// Criteria whose faults are not to be charged to this one again.
     #[serde(default)]
     pub builds_on: Vec<Spanned<String>>,
+    /// Criteria that, once failed, answer for every input that is refused in their words.
+    #[serde(default)]
+    pub defers_to: Vec<Spanned<String>>,
     pub tolerance: Option<Tolerance>,
 
     pub referee: Option<Check>,
@@ -86,6 +89,11 @@ pub struct Criterion {
 }
 
 impl Criterion {
+    /// The ids of the criteria that must be judged before this one.
+    pub fn prerequisites(&self) -> impl Iterator<Item = &Spanned<String>> {
+        self.builds_on.iter().chain(&self.defers_to)
+    }
+
     pub fn id(&self) -> &str {
         self.id.get_ref()
     }

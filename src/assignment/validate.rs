@@ -59,7 +59,7 @@ impl Assignment {
         let has_snapshot_keys = criterion.transcripts.is_some()
             || criterion.tolerance.is_some()
             || criterion.partial
-            || !criterion.builds_on.is_empty();
+            || criterion.prerequisites().next().is_some();
         let judges = [
             has_snapshot_keys,
             criterion.referee.is_some(),
@@ -77,15 +77,18 @@ impl Assignment {
                 "this criterion's `source` table has no rule, so everyone would pass",
             );
         }
-        for id in &criterion.builds_on {
+        for id in criterion.prerequisites() {
             let base = self.named_criterion(id)?;
             if self.rubric.refusal.is_none() {
-                return self.refuse(id, "`builds-on` needs the assignment's `refusal` pattern");
+                return self.refuse(
+                    id,
+                    "`builds-on` and `defers-to` need the assignment's `refusal` pattern",
+                );
             }
             if !base.is_by_snapshot() {
                 return self.refuse(
                     id,
-                    "`builds-on` takes criteria that are judged by transcripts",
+                    "`builds-on` and `defers-to` take criteria that are judged by transcripts",
                 );
             }
             if self.leads_to(base, criterion, self.rubric.criteria.len()) {
@@ -145,8 +148,7 @@ impl Assignment {
 
     fn leads_to(&self, from: &Criterion, to: &Criterion, steps: usize) -> bool {
         let mut bases = from
-            .builds_on
-            .iter()
+            .prerequisites()
             .filter_map(|id| self.criterion(id.get_ref()));
         from.id == to.id || steps > 0 && bases.any(|base| self.leads_to(base, to, steps - 1))
     }

@@ -91,6 +91,13 @@ edits! {
     refuses_a_backward_move_but_makes_it:
         "if (backward) cout", "if (backward && !occupied) swap((char&)board[from], (char&)board[to]); if (backward) cout" => [direction];
 
+    objects_to_a_backward_move_and_checks_no_further:
+        "return backward || occupied;", "return !backward && occupied;" => [direction, messages];
+    crashes_on_any_backward_move:
+        "if (backward) cout", "if (backward) abort(); if (backward) cout" => [direction, messages];
+    lets_a_backward_move_land_on_a_coin:
+        "return backward || occupied;", "return backward != occupied;" => [occupied, messages];
+
     never_checks_the_destination:
         "board[to] != ' '", "false" => [occupied, messages];
     lets_a_coin_land_on_an_x:

@@ -8,7 +8,8 @@ mod runs;
 mod table;
 mod tolerance;
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Finding, Ruling};
 use crate::assignment::{Assignment, Criterion, matches};
@@ -62,7 +63,8 @@ impl<'a> Judge<'a> {
     fn passes(&mut self, criterion: &Criterion) -> Result<bool, RunError> {
         if !self.rulings.contains_key(criterion.id()) {
             let scope = self.scope_of(criterion)?;
-            let ruling = self.rule(criterion, scope)?;
+            let deferred = self.refusals_deferred_by(criterion)?;
+            let ruling = self.rule(criterion, scope, &deferred)?;
             self.rulings.insert(criterion.id().to_owned(), ruling);
         }
         Ok(self.rulings[criterion.id()].is_pass())
@@ -87,13 +89,46 @@ impl<'a> Judge<'a> {
         Ok(scope)
     }
 
-    fn rule(&mut self, criterion: &Criterion, scope: Scope) -> Result<Ruling, RunError> {
+    /// The refusals in the transcripts of the failed criteria that this one defers to.
+    fn refusals_deferred_by(
+        &mut self,
+        criterion: &Criterion,
+    ) -> Result<BTreeSet<&'a [u8]>, RunError> {
         let assignment = self.assignment;
-        let transcripts: Vec<_> = assignment
-            .transcripts
-            .iter()
-            .filter(|transcript| assignment.counts_for(criterion, &transcript.name))
-            .collect();
+        let mut deferred = BTreeSet::new();
+        for other in
+            (criterion.defers_to.iter()).filter_map(|id| assignment.criterion(id.get_ref()))
+        {
+            if !self.passes(other)? {
+                let transcripts = self.transcripts_of(other).into_iter();
+                let turns = transcripts.flat_map(|transcript| &transcript.turns);
+                deferred.extend(turns.filter_map(|turn| self.refusal_in(turn)));
+            }
+        }
+        Ok(deferred)
+    }
+
+    fn refusal_in<'t>(&self, turn: &'t Turn) -> Option<&'t [u8]> {
+        let refusal = turn
+            .typed
+            .as_ref()
+            .and(self.assignment.rubric.refusal.as_ref())?;
+        (turn.output.split(|&byte| byte == b'\n')).find(|line| refusal.is_match(line))
+    }
+
+    fn transcripts_of(&self, criterion: &Criterion) -> Vec<&'a Transcript> {
+        let all = self.assignment.transcripts.iter();
+        all.filter(|transcript| self.assignment.counts_for(criterion, &transcript.name))
+            .collect()
+    }
+
+    fn rule(
+        &mut self,
+        criterion: &Criterion,
+        scope: Scope,
+        deferred: &BTreeSet<&[u8]>,
+    ) -> Result<Ruling, RunError> {
+        let transcripts = self.transcripts_of(criterion);
         let mut evidence = Evidence::default();
         let mut cases: Vec<Case> = Vec::new();
         for transcript in &transcripts {
@@ -101,7 +136,20 @@ impl<'a> Judge<'a> {
             if has_failed && cases.iter().any(|case| !case.is_cheap_to_repeat) {
                 break;
             }
-            let Some(run) = self.runs.of(transcript)? else {
+            let is_deferred = |turn: &Turn| {
+                self.refusal_in(turn)
+                    .is_some_and(|words| deferred.contains(words))
+            };
+            let mut inquiry = self.inquiry(criterion, transcript, scope);
+            let mut turns = Cow::from(&transcript.turns);
+            let run = if !deferred.is_empty() && turns.iter().any(is_deferred) {
+                turns.to_mut().retain(|turn| !is_deferred(turn));
+                inquiry.tolerance = inquiry.tolerance.after_a_refusal();
+                self.runs.replay(&turns)?
+            } else {
+                self.runs.of(transcript)?
+            };
+            let Some(run) = run else {
                 if has_failed {
                     break;
                 }
@@ -109,9 +157,8 @@ impl<'a> Judge<'a> {
                     "The program is so slow that it used up its total time before every transcript was tried.",
                 )));
             };
-            let inquiry = self.inquiry(criterion, transcript, scope);
-            if let Some(fault) = inquiry.first_fault(&transcript.turns, &run, &mut evidence) {
-                let essential = without_refusals(&transcript.turns[..=fault.turn], inquiry.refusal);
+            if let Some(fault) = inquiry.first_fault(&turns, &run, &mut evidence) {
+                let essential = without_refusals(&turns[..=fault.turn], inquiry.refusal);
                 cases.push(Case {
                     fault,
                     essential,

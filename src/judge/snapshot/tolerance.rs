@@ -56,6 +56,12 @@ impl Tolerance {
         }
     }
 
+    /// For a snapshot from which refusals were cut, since its later turns still show their effects.
+    pub fn after_a_refusal(mut self) -> Self {
+        self.wildcards.append(&mut self.wildcards_after_refusal);
+        self
+    }
+
     pub fn is_exact(&self) -> bool {
         self.mode == Some(Mode::Exact)
     }
