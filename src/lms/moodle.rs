@@ -4,6 +4,10 @@
 //! identity], status, [dates, group, marker], grade, maximum, [workflow], whether the grade can be
 //! changed, time of submission, [online text], time of grading, [feedback comments].
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::table::{Table, number};
 use super::worksheet::{Layout, Student, WorksheetError};
 use crate::report::{Record, words};
@@ -123,17 +127,23 @@ fn lateness(status: &str) -> Option<String> {
 /// The marks as HTML, which is how Moodle stores a comment. They start with our own words, so no
 /// spreadsheet takes them for a formula. They replace our own `earlier` ones, and follow any other.
 pub fn comment(earlier: &str, record: &Record) -> String {
-    const SCORE: &str = "Score: ";
+    static SCORE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("Score: [0-9.]+/[0-9]").expect("it is valid"));
     let unscored = [Status::NeedsReview, Status::Error].map(words::status_meaning);
-    let openings = unscored.into_iter().flatten().chain([SCORE]);
-    let ours = openings.filter_map(|opening| earlier.find(opening)).min();
+    let openings = unscored
+        .into_iter()
+        .flatten()
+        .filter_map(|opening| earlier.find(opening));
+    let ours = openings
+        .chain(SCORE.find(earlier).map(|found| found.start()))
+        .min();
     let kept = earlier[..ours.unwrap_or(earlier.len())]
         .trim_end()
         .trim_end_matches("<br>");
     let result = &record.result;
     let mut lines = Vec::new();
     if result.score.is_some() {
-        lines.push(format!("{SCORE}{}", words::total(result)));
+        lines.push(format!("Score: {}", words::total(result)));
     }
     lines.extend(words::status_meaning(result.status).map(String::from));
     lines.extend(

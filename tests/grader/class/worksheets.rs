@@ -63,6 +63,18 @@ fn the_instructors_comment_stays_and_ours_is_replaced() {
 }
 
 #[test]
+fn a_comment_that_speaks_of_the_score_stays_whole() {
+    let course = course();
+    let own = worksheet(&STUDENTS).replacen("-,\n", "-,Late. Score: see me\n", 1);
+    course.write("Grades.csv", own).grade(BOTH);
+    let filled = course.read("out/worksheet.csv");
+    assert!(
+        filled.contains("Late. Score: see me<br>Score: 110"),
+        "{filled}"
+    );
+}
+
+#[test]
 fn a_missing_submission_and_a_locked_grade_are_named() {
     let course = course();
     let rows = worksheet(&[STUDENTS[0], (9, "Student Nine", "")]).replacen("Yes", "No", 1);
