@@ -4,11 +4,9 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::Arc;
 
 use super::tool::Tool;
 use super::workshop::Workshop;
-use crate::dialogue::Program;
 use crate::sandbox::Command;
 
 /// These stand for the files in the command that [`Gold::learn`] is given.
@@ -23,8 +21,7 @@ impl Gold {
         let gold = Tool::find("ld.gold").ok()?;
         link.arguments
             .extend(["-###", "-fno-use-linker-plugin"].map(OsString::from));
-        let program = Program::new(Arc::clone(workshop.sandbox()), link.clone(), Vec::new());
-        let answer = String::from_utf8(program.run_in(workshop.folder()).ok()?.output).ok()?;
+        let answer = String::from_utf8(workshop.execute(link.clone()).ok()?.output).ok()?;
         let mut commands = answer.lines().filter_map(shlex::split);
         let words =
             commands.find(|words| words.first().is_some_and(|w| w.ends_with("/collect2")))?;

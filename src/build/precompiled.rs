@@ -7,7 +7,6 @@ use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
-
 use std::{fs, io};
 
 use crate::dialogue::{Program, Stop};
@@ -95,9 +94,8 @@ impl Precompiled {
             if home.join(COMPILED).exists() {
                 return Some(home.join(HEADER));
             }
-            if is_due && state.makers.len() < MAX_KEPT {
-                // Never again in this run, whether or not it works.
-                state.sightings.insert(list.to_vec(), SIGHTINGS_FOR_WHOLE);
+            // Only once in a run, whether or not it works.
+            if is_due && !state.makers.contains_key(&home) && state.makers.len() < MAX_KEPT {
                 let text = list
                     .iter()
                     .map(|header| format!("#include <{header}>\n"))

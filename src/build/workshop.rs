@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::sources::{file_name, folder_of, in_utf8, looks_stale, pattern, sources};
 use super::{BuildError, BuildSettings, Builder, Candidate, Language};
 use crate::dialogue::screen::{printable, visible};
-use crate::dialogue::{Program, RunError, StartingFile, Stop};
+use crate::dialogue::{Program, RunError, StartingFile, Stop, Turn};
 use crate::files::write_within;
 use crate::intake::SubmittedFile;
 use crate::judge::shortened;
@@ -91,10 +91,14 @@ impl<'a> Workshop<'a> {
         &self.builder.settings
     }
 
-    /// Runs one step of the build, confined to this folder.
+    /// Runs a tool, confined to this folder.
+    pub fn execute(&self, command: Command) -> Result<Turn, RunError> {
+        Program::new(Arc::clone(self.sandbox()), command, Vec::new()).run_in(self.folder())
+    }
+
+    /// Runs one step of the build, and tells whose fault a failure is.
     pub fn run(&self, command: Command) -> Result<(), BuildError> {
-        let turn =
-            Program::new(Arc::clone(self.sandbox()), command, Vec::new()).run_in(self.folder())?;
+        let turn = self.execute(command)?;
         let log = visible(&turn.output);
         if turn.stop == Stop::Exited(0) {
             return Ok(());

@@ -36,6 +36,11 @@ impl Stop {
         matches!(self, Self::Crashed(_) | Self::Exceeded(_))
     }
 
+    /// Whether the program ran out of time, computing or not.
+    pub fn is_stall(self) -> bool {
+        matches!(self, Self::Exceeded(Limit::Cpu | Limit::Wall))
+    }
+
     /// Plain words that complete "The program ...".
     pub fn describe(self) -> String {
         match self {

@@ -112,15 +112,13 @@ fn free_calls() -> BpfProgram {
 
 /// The calls that are free if any of their conditions holds.
 fn rules(role: Role) -> Result<BTreeMap<c_long, Vec<SeccompRule>>, BackendError> {
-    let rule = |argument, width, test, value| {
-        SeccompRule::new(vec![SeccompCondition::new(argument, width, test, value)?])
-    };
-    let int = |argument, test: SeccompCmpOp, value: c_int| {
-        rule(argument, SeccompCmpArgLen::Dword, test, value as u64)
-    };
-    let word = |argument, test, value| rule(argument, SeccompCmpArgLen::Qword, test, value);
-    let condition = |argument, test, value: c_int| {
+    let condition = |argument, test: SeccompCmpOp, value: c_int| {
         SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value as u64)
+    };
+    let int = |argument, test, value| SeccompRule::new(vec![condition(argument, test, value)?]);
+    let word = |argument, test, value| {
+        let condition = SeccompCondition::new(argument, SeccompCmpArgLen::Qword, test, value)?;
+        SeccompRule::new(vec![condition])
     };
     let free_read = match role {
         Role::Program => vec![condition(0, Ne, 0)?, condition(2, Eq, ELF_OPENING_BYTES)?],

@@ -27,18 +27,15 @@ pub fn judge(
     program: &Program,
     assignment: &Assignment,
 ) -> Result<BTreeMap<String, Ruling>, RunError> {
-    let criteria = assignment.rubric.criteria.iter();
-    let criteria = criteria.filter(|criterion| criterion.is_by_snapshot());
-    let counts = |transcript: &&Transcript| {
-        (criteria.clone()).any(|criterion| assignment.counts_for(criterion, &transcript.name))
-    };
-    let transcripts: Vec<_> = assignment.transcripts.iter().filter(counts).collect();
+    let is_graded = |transcript: &&Transcript| assignment.is_graded(&transcript.name);
+    let transcripts: Vec<_> = assignment.transcripts.iter().filter(is_graded).collect();
     let mut judge = Judge {
         assignment,
         runs: Runs::new(program, &transcripts)?,
         rulings: BTreeMap::new(),
     };
-    for criterion in criteria {
+    let criteria = assignment.rubric.criteria.iter();
+    for criterion in criteria.filter(|criterion| criterion.is_by_snapshot()) {
         judge.passes(criterion)?;
     }
     Ok(judge.rulings)

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use crate::dialogue::{Limit, Program, RunError, Stop, Turn};
+use crate::dialogue::{Program, RunError, Stop, Turn};
 use crate::transcript::Transcript;
 
 /// After this many time-outs, later runs get a share of the time.
@@ -69,10 +69,7 @@ impl Run {
             turns,
             after_enter,
             time_used: dialogue.time_used(),
-            timed_out: matches!(
-                dialogue.last().stop,
-                Stop::Exceeded(Limit::Cpu | Limit::Wall)
-            ),
+            timed_out: dialogue.last().stop.is_stall(),
         })
     }
 

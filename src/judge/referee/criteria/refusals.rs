@@ -5,7 +5,7 @@ use crate::dialogue::{RunError, Turn};
 use crate::games::hex::Size;
 use crate::judge::Finding;
 use crate::judge::referee::dialect::{Kind, Mode};
-use crate::judge::referee::play::clock::{Clock, Run, is_stall};
+use crate::judge::referee::play::clock::{Clock, Run};
 use crate::judge::referee::play::mistake::{Harm, Mistake, Outcome, Trial};
 use crate::judge::referee::play::table::{Series, turn_screen};
 
@@ -177,7 +177,7 @@ fn word_in_setup(
             }
             Ok::<_, RunError>(run)
         };
-        let run = series.clock.insist(attempt, |run| is_stall(run.stop()))?;
+        let run = series.clock.insist(attempt, |run| run.stop().is_stall())?;
         if let Some(run) = run.filter(|run| run.stop().is_abnormal()) {
             let what = match run.turns().len() > typed.len() + 1 {
                 true => "a word twice in a row",

@@ -3,7 +3,7 @@
 use super::proof::Losses;
 use crate::dialogue::{RunError, Stop, Turn};
 use crate::games::hex::{Cell, Size};
-use crate::judge::referee::play::clock::{Run, is_stall};
+use crate::judge::referee::play::clock::Run;
 use crate::judge::referee::play::table::{Series, quiet_cell};
 use crate::judge::{Finding, Ruling};
 
@@ -25,7 +25,7 @@ pub fn working_sizes(series: &mut Series, losses: &mut Losses) -> Result<Vec<Siz
         let drawn = table.place(&mode.spelling.lines(cell), cell, &start)?;
         let was_drawn = !table.opening.boards.is_empty();
         if drawn.is_some_and(|board| board.has_side(size.get()))
-            || (was_drawn && is_stall(table.stop()))
+            || (was_drawn && table.stop().is_stall())
         {
             working.push(size);
             continue;
@@ -160,7 +160,7 @@ fn ask_for(
             return Ok(Response::Drew);
         }
         match run.stop() {
-            stop if stop.is_abnormal() && !is_stall(stop) => return Ok(Response::Broke(stop)),
+            stop if stop.is_abnormal() && !stop.is_stall() => return Ok(Response::Broke(stop)),
             Stop::Waiting if carries_on => {}
             Stop::Waiting if screen.boards.is_empty() => return Ok(Response::Refused),
             _ => break,
@@ -191,7 +191,7 @@ pub fn move_format(series: &mut Series, sizes: &mut Vec<Size>) -> Result<Ruling,
             let start = table.start();
             let is_taken =
                 start.stone(cell).is_some() || table.place(lines, cell, &start)?.is_some();
-            Ok::<_, RunError>((is_taken || is_stall(table.stop()), table.turns().to_vec()))
+            Ok::<_, RunError>((is_taken || table.stop().is_stall(), table.turns().to_vec()))
         };
         let (is_taken, turns) = attempt(&mode.spelling.instead(example))?;
         if is_taken {

@@ -3,7 +3,7 @@
 use crate::dialogue::{Program, RunError, Stop, Turn};
 use crate::games::hex::{Cell, Size};
 use crate::judge::referee::GivenDialect;
-use crate::judge::referee::dialect::{Drawing, Kind, Layout, Mode, Screen, Setup, Spelling, words};
+use crate::judge::referee::dialect::{Drawing, Kind, Layout, Mode, Screen, Setup, Spelling};
 use crate::judge::referee::play::clock::{Clock, Run, text};
 use crate::judge::referee::play::table::QUIET_CELLS;
 
@@ -150,9 +150,7 @@ fn interpret(
     let ordinary = replies
         .iter()
         .take(replies.len() - usize::from(run.stop() != Stop::Waiting));
-    let ordinary = ordinary
-        .flat_map(|screen| &screen.lines)
-        .map(|line| words::shape(line));
+    let ordinary = ordinary.flat_map(Screen::shapes);
     let mode = Mode {
         kind: if is_computer {
             Kind::Computer

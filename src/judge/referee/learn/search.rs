@@ -9,7 +9,7 @@ use super::probe::{Found, Probed, layouts, probe};
 use crate::dialogue::{Limit, Program, RunError, Stop, Turn};
 use crate::judge::referee::GivenDialect;
 use crate::judge::referee::dialect::{Kind, Layout, Spelling};
-use crate::judge::referee::play::clock::{Clock, Run, is_stall, text};
+use crate::judge::referee::play::clock::{Clock, Run, text};
 
 /// Effort is counted in runs, so that the outcome is the same on every machine.
 const MAX_EFFORT: usize = 900;
@@ -141,7 +141,7 @@ impl<'a> Search<'a> {
             self.failures.push((lines.to_vec(), turns.to_vec()));
         }
         // One endless move is waited out. More would use up the time that the other game needs.
-        if is_stall(stop) {
+        if stop.is_stall() {
             self.clock.hurry(AFTER_A_STALL);
         }
     }
@@ -218,7 +218,7 @@ impl<'a> Search<'a> {
             return Ok(());
         };
         let is_odd = !found.is_whole || !found.is_clear || found.mode.draws_late;
-        if is_odd && !found.turns.iter().any(|turn| is_stall(turn.stop)) {
+        if is_odd && !found.turns.iter().any(|turn| turn.stop.is_stall()) {
             let paused = self.probe(lines, &spelling.with_pause())?;
             let is_better = |other: &Found| {
                 other.is_whole && other.is_clear && (!found.is_whole || !other.mode.draws_late)

@@ -1,7 +1,6 @@
 //! Plays one game against the program's computer, and records all that the computer does.
 
 use super::announcement::Announcement;
-use super::clock::is_stall;
 use super::duel::{Ending, Moment};
 use super::geometry::{winning_cells, with_stone};
 use super::table::{Reply, Series, Table, quiet_cell};
@@ -86,7 +85,7 @@ pub fn bout(
         let won = game.board.winner().is_some();
         match reply.stop {
             _ if won && reply.crashed_after_result() => break Ending::Won,
-            stop if is_stall(stop) => break Ending::Stalled,
+            stop if stop.is_stall() => break Ending::Stalled,
             stop if stop.is_abnormal() => break Ending::Broke,
             _ if reply.is_final && won => break Ending::Won,
             _ if reply.is_final => break Ending::FalseWin,
@@ -126,7 +125,7 @@ pub fn bout(
                 break Ending::Won;
             }
             // A new remark followed by a crash looks the same as a finished game and a menu.
-            if !matches!(answer.stop, Stop::Crashed(_)) && !is_stall(answer.stop) {
+            if !matches!(answer.stop, Stop::Crashed(_)) && !answer.stop.is_stall() {
                 break Ending::FalseWin;
             }
         }

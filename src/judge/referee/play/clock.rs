@@ -82,16 +82,12 @@ impl Clock {
     }
 
     fn charge(&mut self, used: Duration, stop: Stop) {
-        self.stalls += u32::from(is_stall(stop));
+        self.stalls += u32::from(stop.is_stall());
         self.spent += match stop {
             Stop::Exceeded(Limit::Wall) => LONGEST_MOVE,
             _ => used,
         };
     }
-}
-
-pub fn is_stall(stop: Stop) -> bool {
-    matches!(stop, Stop::Exceeded(Limit::Cpu | Limit::Wall))
 }
 
 /// How a move ended. A runaway loop may crash at last, and whether it gets that far is a matter of
@@ -135,7 +131,7 @@ impl Run {
             }
             let stop = self.dialogue.send(line)?.stop;
             // Reading the CPU time costs as much as a turn, and in less than a step it hardly moves.
-            if is_stall(stop) || self.last_reading.elapsed() >= TICK {
+            if stop.is_stall() || self.last_reading.elapsed() >= TICK {
                 self.charge(clock);
             }
         }

@@ -1,6 +1,5 @@
 //! Plays one scripted two-player game, and compares what the program does with the rules.
 
-use super::clock::is_stall;
 use super::geometry::with_stone;
 use super::script::Script;
 use super::table::{Reply, Series, Table, quiet_cell};
@@ -187,7 +186,7 @@ fn plain_ending(step: &Step, in_step: bool) -> Option<Ending> {
         });
     Some(match reply.stop {
         _ if step.wins && reply.crashed_after_result() => Ending::Won,
-        stop if is_stall(stop) => Ending::Stalled,
+        stop if stop.is_stall() => Ending::Stalled,
         stop if stop.is_abnormal() => Ending::Broke,
         _ if reply.is_final && step.wins => Ending::Won,
         _ if reply.is_final && (step.shown || (in_step && !strayed)) => Ending::FalseWin,

@@ -1,6 +1,6 @@
 //! Types lines that a program should refuse, and sees whether the game goes on unharmed.
 
-use super::clock::{Clock, is_stall};
+use super::clock::Clock;
 use super::geometry::with_stone;
 use super::table::{Reply, Series, Table, quiet_cell};
 use crate::dialogue::{RunError, Stop, Turn};
@@ -66,7 +66,7 @@ impl Trial {
             *clock = series.clock;
             outcome
         };
-        let stalled = |outcome: &Outcome| outcome.turns.last().is_some_and(|t| is_stall(t.stop));
+        let stalled = |outcome: &Outcome| outcome.turns.last().is_some_and(|t| t.stop.is_stall());
         let outcome = series.clock.insist(timed, stalled)?;
         // Among several mistakes an answer could count as one more, and hand a lost turn back.
         let is_single = self.rounds.concat().len() == 1;
